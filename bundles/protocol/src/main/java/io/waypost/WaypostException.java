@@ -1,0 +1,57 @@
+package io.waypost;
+
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** A failure, with a code for programs and a sentence for people. Made by {@link ErrorCode#because}. */
+public final class WaypostException extends RuntimeException {
+
+    private static final long serialVersionUID = 1L;
+
+    private final ErrorCode code;
+    private final String sentence;
+
+    WaypostException(ErrorCode code, String sentence, @Nullable Throwable cause) {
+        super(sentence, cause);
+        this.code = code;
+        this.sentence = sentence;
+    }
+
+    /** Finds the Waypost failure behind a future's wrapper, or describes any other failure under the given code. */
+    public static WaypostException from(Throwable failure, ErrorCode otherwise) {
+        Throwable cause = failure.getCause();
+        if (cause != null && (failure instanceof CompletionException || failure instanceof ExecutionException)) {
+            return from(cause, otherwise);
+        }
+        return failure instanceof WaypostException known ? known : otherwise.because(describe(failure), failure);
+    }
+
+    /** Says in a few words what went wrong, also for the JDK's exceptions whose message is a bare path. */
+    public static String describe(Throwable failure) {
+        if (failure instanceof NoSuchFileException) {
+            return "no such file";
+        }
+        if (failure instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        if (failure instanceof CharacterCodingException) {
+            return "it is not UTF-8 text";
+        }
+        return Objects.requireNonNullElse(
+                failure.getMessage(), failure.getClass().getSimpleName());
+    }
+
+    public ErrorCode code() {
+        return code;
+    }
+
+    @Override
+    public String getMessage() {
+        return sentence;
+    }
+}

@@ -1,0 +1,5 @@
+/** Threads and timers that both ends use. */
+@NullMarked
+package io.waypost.time;
+
+import org.jspecify.annotations.NullMarked;

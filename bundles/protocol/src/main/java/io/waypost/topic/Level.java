@@ -1,0 +1,50 @@
+package io.waypost.topic;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A run of a topic's bytes as a map key. One that is stored never changes; one that probes is pointed anew each time. */
+final class Level implements Comparable<Level> {
+
+    private static final byte[] NOTHING = {};
+
+    private byte[] bytes = NOTHING;
+    private int from;
+    private int to;
+    private int hash;
+
+    static Level of(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        return new Level().pointAt(bytes, 0, bytes.length);
+    }
+
+    Level pointAt(byte[] array, int start, int end) {
+        bytes = array;
+        from = start;
+        to = end;
+        int sum = 0;
+        for (int i = start; i < end; i++) {
+            sum = 31 * sum + array[i];
+        }
+        hash = sum;
+        return this;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Level level && Arrays.equals(bytes, from, to, level.bytes, level.from, level.to);
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+
+    /** Keeps look-ups logarithmic among names that were chosen to collide. */
+    @Override
+    public int compareTo(Level other) {
+        return Arrays.compare(bytes, from, to, other.bytes, other.from, other.to);
+    }
+}
