@@ -1,0 +1,46 @@
+package io.waypost.dispatcher;
+
+import io.waypost.WaypostException;
+import io.waypost.message.Message;
+import io.waypost.message.MessageLimits;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The request that a {@link FrameHandler} is handling. It is valid during that call, on that thread. */
+@ProviderType
+public interface Request {
+
+    Session session();
+
+    MessageLimits messageLimits();
+
+    int maxTopicBytes();
+
+    /** Answers with a count, if the client asked for an answer. */
+    void confirm(int count);
+
+    /** Answers with a message, if the client asked for an answer. */
+    void reply(Message answer);
+
+    /**
+     * Queues a delivery that is stamped with this request's sender, who is slowed if the receiver is behind.
+     *
+     * @param subscriptions the first {@code count} are the ids that the receiver knows the delivery by
+     * @param bytes from {@code from} to {@code to} holds the topic, as sized text, and then the message
+     * @return false if the receiver has gone or is being shed
+     */
+    boolean deliver(Inbox receiver, int[] subscriptions, int count, byte[] bytes, int from, int to);
+
+    /** Whether this is off the I/O threads, so that {@link #callOut} may be used. */
+    boolean isOffloaded();
+
+    /**
+     * Runs code that may block or fail. If it outlasts the handler time-out, the request is refused, the session goes on
+     * with its next, and this call throws an {@link Error} that the handler must let pass, touching nothing on the way.
+     *
+     * @param what names the code in a refusal
+     * @throws WaypostException if the code throws anything
+     */
+    <T extends @Nullable Object> T callOut(String what, Callable<T> call);
+}

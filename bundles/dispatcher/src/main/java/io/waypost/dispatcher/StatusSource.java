@@ -1,0 +1,25 @@
+package io.waypost.dispatcher;
+
+import java.util.List;
+import java.util.Map;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/**
+ * A part of the hub that reports in its status. The hub is ready once there is a source for each installed bundle's
+ * {@code Waypost-Part} header. Called off the I/O threads.
+ */
+@ConsumerType
+public interface StatusSource {
+
+    String part();
+
+    /** Values that an attribute can hold, by name. */
+    default Map<String, Object> figures() {
+        return Map.of();
+    }
+
+    /** What the operator should put right, a sentence each. */
+    default List<String> problems() {
+        return List.of();
+    }
+}

@@ -1,0 +1,30 @@
+package io.waypost.dispatcher.access;
+
+import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
+import io.waypost.text.Printable;
+import java.util.Locale;
+
+/** What a rule allows or denies. */
+public enum Operation {
+    PUBLISH("publish to"),
+    SUBSCRIBE("subscribe to"),
+    /** Requesting a named action, such as {@code status}. */
+    CALL("call");
+
+    private final String verb;
+
+    Operation(String verb) {
+        this.verb = verb;
+    }
+
+    /** The word for it in a rule. */
+    public String keyword() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public WaypostException denial(Principal principal, String name) {
+        return ErrorCode.DENIED.because("User %s may not %s %s. Grant it with waypost:rule-add or waypost:role-grant."
+                .formatted(Printable.quote(principal.user()), verb, Printable.quote(name)));
+    }
+}

@@ -1,0 +1,42 @@
+package io.waypost.dispatcher.access;
+
+import java.util.Set;
+
+/**
+ * Who a session acts for.
+ *
+ * @param roles those that came with the login; the authorizer may know of more
+ * @param proof whatever the authenticator needs to tell later whether this login still holds
+ */
+public record Principal(String user, Kind kind, Set<String> roles, String proof) {
+
+    public static final String ANONYMOUS = "anonymous";
+    public static final String BUNDLE = "bundle";
+
+    /** How the principal was established. */
+    public enum Kind {
+        PASSWORD,
+        CERTIFICATE,
+        ANONYMOUS,
+        BUNDLE
+    }
+
+    public Principal {
+        roles = Set.copyOf(roles);
+    }
+
+    public static Principal anonymous() {
+        return new Principal(ANONYMOUS, Kind.ANONYMOUS, Set.of(ANONYMOUS), "");
+    }
+
+    /** A bundle has the role of all bundles, and one of its own. */
+    public static Principal bundle(String symbolicName) {
+        String user = BUNDLE + ":" + symbolicName;
+        return new Principal(user, Kind.BUNDLE, Set.of(BUNDLE, user), "");
+    }
+
+    @Override
+    public String toString() {
+        return user;
+    }
+}

@@ -1,0 +1,129 @@
+package io.waypost.dispatcher.config;
+
+import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
+import io.waypost.text.Printable;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads Config Admin's properties as a Metatype annotation type, with int, long, boolean, String and String[] elements.
+ * Declarative Services would do that too, but it takes "yes" for false and fails the whole component on a bad number.
+ * Here a bad value or unknown key is reported by name, and the key keeps its last good value.
+ */
+public final class Settings<C extends Annotation> {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Settings.class);
+
+    private final Class<C> type;
+    private final String pid;
+    private final Map<String, Consumer<String>> checks;
+    private final Map<String, Method> keys = new TreeMap<>();
+    private Map<String, Object> values = Map.of();
+    private volatile List<String> problems = List.of();
+
+    /**
+     * Starts from the defaults.
+     *
+     * @param checks by key, what throws a {@link WaypostException} for a bad text value or list element
+     */
+    public Settings(Class<C> type, String pid, Map<String, Consumer<String>> checks) {
+        this.type = type;
+        this.pid = pid;
+        this.checks = checks;
+        for (Method element : type.getDeclaredMethods()) {
+            keys.put(element.getName(), element);
+        }
+    }
+
+    public synchronized C apply(Map<String, ?> properties) {
+        Map<String, Object> next = new HashMap<>();
+        List<String> found = new ArrayList<>();
+        keys.forEach((key, element) -> {
+            Object given = properties.get(key);
+            try {
+                next.put(key, given == null ? element.getDefaultValue() : convert(element, text(given)));
+            } catch (WaypostException e) {
+                Object kept = values.getOrDefault(key, element.getDefaultValue());
+                next.put(key, kept);
+                found.add("etc/%s.cfg: %s: %s Still using %s."
+                        .formatted(pid, key, e.getMessage(), Printable.quote(text(kept))));
+            }
+        });
+        // The container's own properties all have dots.
+        properties.keySet().stream()
+                .filter(key -> !keys.containsKey(key) && !key.contains(".") && !key.startsWith("\uFEFF#"))
+                .sorted()
+                .forEach(key -> found.add("etc/%s.cfg: %s is not a setting. There are: %s."
+                        .formatted(pid, Printable.quote(key), String.join(", ", keys.keySet()))));
+        found.forEach(LOG::error);
+        problems = List.copyOf(found);
+        values = next;
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, element, none) -> next.get(element.getName())));
+    }
+
+    public List<String> problems() {
+        return problems;
+    }
+
+    /** A property's value as it would be typed, whether it came as text, a number or a list. */
+    public static String text(Object value) {
+        if (value instanceof Object[] array) {
+            return text(Arrays.asList(array));
+        }
+        return value instanceof Collection<?> list
+                ? list.stream().map(String::valueOf).collect(Collectors.joining(", "))
+                : value.toString().strip();
+    }
+
+    private Object convert(Method element, String text) {
+        Class<?> wanted = element.getReturnType();
+        Consumer<String> check = checks.getOrDefault(element.getName(), anything -> {});
+        if (wanted == String.class) {
+            check.accept(text);
+            return text;
+        }
+        if (wanted == String[].class) {
+            List<String> items = Stream.of(text.split(","))
+                    .map(String::strip)
+                    .filter(item -> !item.isEmpty())
+                    .toList();
+            items.forEach(check);
+            return items.toArray(String[]::new);
+        }
+        if (wanted == boolean.class) {
+            return parseBoolean(text);
+        }
+        long number = parseNumber(text, element.getAnnotation(Range.class));
+        return wanted == int.class ? (Object) (int) number : (Object) number;
+    }
+
+    public static boolean parseBoolean(String text) {
+        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+            throw ErrorCode.CONFIGURATION.because("%s is not true or false.".formatted(Printable.quote(text)));
+        }
+        return Boolean.parseBoolean(text);
+    }
+
+    private static long parseNumber(String text, Range range) {
+        if (!text.matches("\\d{1,18}") || Long.parseLong(text) < range.min() || Long.parseLong(text) > range.max()) {
+            throw ErrorCode.CONFIGURATION.because("%s is not a whole number from %d to %d."
+                    .formatted(Printable.quote(text), range.min(), range.max()));
+        }
+        return Long.parseLong(text);
+    }
+}

@@ -1,0 +1,121 @@
+package io.waypost.dispatcher.internal.flow;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * The hub-wide budget for outboxes, waiting requests and partial frames, and the pool of outbox chunks. It is charged by
+ * the chunk and not by the message. Any thread may call it.
+ */
+public final class Memory {
+
+    /** How much room an outbox has left. */
+    public enum Level {
+        ROOM,
+        /** Its senders get no more credit. */
+        FULL,
+        /** Even what its senders have credit for must wait. */
+        BRIMMING
+    }
+
+    /** An outbox starts with a small chunk, so that one short message to many receivers takes little. */
+    static final int SMALL_CHUNK = 2 * 1024;
+
+    static final int LARGE_CHUNK = 32 * 1024;
+
+    private final AtomicLong used = new AtomicLong();
+    private final Deque<Chunk> small = new ArrayDeque<>();
+    private final Deque<Chunk> large = new ArrayDeque<>();
+    private volatile long budget = Long.MAX_VALUE / 4;
+    private volatile long outboxLimit = Long.MAX_VALUE / 4;
+    private volatile int outboxes = 1;
+    private long reserved;
+
+    public void configure(long budgetBytes, long outboxBytes) {
+        budget = budgetBytes;
+        outboxLimit = outboxBytes;
+    }
+
+    public long used() {
+        return used.get();
+    }
+
+    public long budget() {
+        return budget;
+    }
+
+    public boolean isExhausted() {
+        return used.get() >= budget;
+    }
+
+    public void charge(long bytes) {
+        used.addAndGet(bytes);
+    }
+
+    /** The last quarter of each limit is room for what senders already have credit for. */
+    private static long mostOf(long limit) {
+        return limit - limit / 4;
+    }
+
+    Level levelOf(long outboxBytes) {
+        if (outboxBytes == 0) {
+            return Level.ROOM;
+        }
+        long hubBytes = outboxBytes >= budget / 2 / outboxes ? used.get() : 0;
+        if (outboxBytes >= outboxLimit || hubBytes >= budget) {
+            return Level.BRIMMING;
+        }
+        return outboxBytes >= mostOf(outboxLimit) || hubBytes >= mostOf(budget) ? Level.FULL : Level.ROOM;
+    }
+
+    /** Sets aside room for a whole frame before it is read, so that half-read frames never wait for each other. */
+    public synchronized boolean reserve(int frameBytes) {
+        boolean fits = used.get() < mostOf(budget) || used.get() + frameBytes <= budget;
+        if (!fits || (reserved > 0 && reserved + frameBytes > budget / 2)) {
+            return false;
+        }
+        reserved += frameBytes;
+        charge(frameBytes);
+        return true;
+    }
+
+    public synchronized void unreserve(int frameBytes) {
+        reserved -= frameBytes;
+        charge(-frameBytes);
+    }
+
+    Chunk borrow(int size) {
+        charge(size);
+        Deque<Chunk> pool = size == SMALL_CHUNK ? small : large;
+        Chunk chunk;
+        synchronized (pool) {
+            chunk = pool.pollLast();
+        }
+        return chunk == null ? new Chunk(new byte[size], null) : chunk;
+    }
+
+    void giveBack(Chunk chunk) {
+        charge(-chunk.bytes.length);
+        chunk.reset();
+        Deque<Chunk> pool = chunk.bytes.length == SMALL_CHUNK ? small : large;
+        synchronized (pool) {
+            pool.addLast(chunk);
+        }
+    }
+
+    /** Lets the pools shrink by their coldest chunks, and notes among how many the budget is shared. */
+    public void tick(int connections) {
+        outboxes = Math.max(1, connections);
+        shrink(small);
+        shrink(large);
+    }
+
+    private static void shrink(Deque<Chunk> pool) {
+        synchronized (pool) {
+            for (int i = pool.size() / 64; i > 0; i--) {
+                pool.removeFirst();
+            }
+        }
+    }
+}

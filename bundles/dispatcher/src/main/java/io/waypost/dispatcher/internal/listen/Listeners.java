@@ -1,0 +1,162 @@
+package io.waypost.dispatcher.internal.listen;
+
+import static java.util.Objects.requireNonNull;
+
+import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
+import io.waypost.text.TextFiles;
+import io.waypost.transport.Address;
+import io.waypost.transport.Connection;
+import io.waypost.transport.Endpoint;
+import io.waypost.transport.Transport;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the configured ports open. One that fails is reported and tried again, and the others run. */
+public final class Listeners implements AutoCloseable {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Listeners.class);
+    private static final int POLLS_BETWEEN_RETRIES = 10;
+
+    private final Transport transport;
+    private final BiFunction<Connection, BooleanSupplier, Endpoint> endpoints;
+    private final Path addressFile;
+    private final ServerTls tls = new ServerTls();
+    private final Map<Address, Transport.Port> open = new LinkedHashMap<>();
+    private final Map<Address, String> failures = new LinkedHashMap<>();
+    private volatile Map<Address, ListenerSpec> wanted = Map.of();
+    private @Nullable List<Address> published;
+    private String advertisedHost = "";
+    private int polls;
+
+    /** {@code endpoints} is told, for each connection, how to ask whether its listener takes anonymous clients. */
+    public Listeners(
+            Transport transport, Path addressFile, BiFunction<Connection, BooleanSupplier, Endpoint> endpoints) {
+        this.transport = transport;
+        this.addressFile = addressFile;
+        this.endpoints = endpoints;
+    }
+
+    public synchronized void configure(List<ListenerSpec> listeners, ServerTls.Source files, String advertised) {
+        advertisedHost = advertised;
+        Map<Address, ListenerSpec> next = new LinkedHashMap<>();
+        listeners.forEach(listener -> next.put(listener.address(), listener));
+        for (Address address : List.copyOf(open.keySet())) {
+            ListenerSpec listener = next.get(address);
+            if (listener == null
+                    || listener.plaintext()
+                            != requireNonNull(wanted.get(address)).plaintext()) {
+                requireNonNull(open.remove(address)).close();
+            }
+        }
+        wanted = next;
+        failures.clear();
+        tls.configure(files);
+        openMissing();
+    }
+
+    public synchronized void poll() {
+        if (tls.poll() || ++polls % POLLS_BETWEEN_RETRIES == 0) {
+            openMissing();
+        }
+    }
+
+    private void openMissing() {
+        wanted.forEach((address, listener) -> {
+            try {
+                if (address.type() == Address.Type.TLS) {
+                    tls.checkUsable(listener);
+                }
+                if (!open.containsKey(address)) {
+                    open.put(address, listen(listener));
+                    LOG.info("Listening on {}.", bound(address));
+                }
+                failures.remove(address);
+            } catch (IOException | WaypostException e) {
+                String failure = "Cannot listen on %s: %s".formatted(address, WaypostException.describe(e));
+                if (!failure.equals(failures.put(address, failure))) {
+                    LOG.error(failure);
+                }
+            }
+        });
+        publish();
+    }
+
+    private Transport.Port listen(ListenerSpec listener) throws IOException {
+        Address address = listener.address();
+        InetSocketAddress socket = address.resolve();
+        boolean encrypted = address.type() == Address.Type.TLS;
+        if (!encrypted && !listener.plaintext() && !socket.getAddress().isLoopbackAddress()) {
+            throw ErrorCode.CONFIGURATION.because(
+                    "beyond loopback a listener needs TLS. Run waypost:tls-setup HOST, or write %s;plaintext=true."
+                            .formatted(address));
+        }
+        BooleanSupplier anonymous = () -> {
+            ListenerSpec current = wanted.get(address);
+            return current != null && current.anonymous();
+        };
+        return transport.listen(
+                socket,
+                encrypted ? () -> tls.engine(wanted.getOrDefault(address, listener)) : null,
+                connection -> endpoints.apply(connection, anonymous));
+    }
+
+    private Address bound(Address address) {
+        return new Address(
+                address.type(),
+                address.host(),
+                requireNonNull(open.get(address)).number());
+    }
+
+    /** The addresses in use, with the port that was picked for a 0. */
+    public synchronized List<Address> addresses() {
+        return open.keySet().stream().map(this::bound).toList();
+    }
+
+    /** A listener on every interface is reached by loopback, unless its certificate wants the advertised host. */
+    private Address dialable(Address address) {
+        if (!address.host().matches("[0.:]+")) {
+            return address;
+        }
+        boolean named = address.type() == Address.Type.TLS && !advertisedHost.isEmpty();
+        return new Address(address.type(), named ? advertisedHost : Address.DEFAULT.host(), address.port());
+    }
+
+    /** Lets {@code bin/waypost} find the hub. */
+    private void publish() {
+        List<Address> addresses = addresses().stream().map(this::dialable).toList();
+        if (!addresses.equals(published)) {
+            published = addresses;
+            try {
+                TextFiles.write(
+                        addressFile,
+                        addresses.stream().map(address -> address + "\n").collect(Collectors.joining()));
+            } catch (WaypostException e) {
+                LOG.warn("{} bin/waypost will need --hub.", e.getMessage());
+            }
+        }
+    }
+
+    public synchronized List<String> problems() {
+        return Stream.concat(failures.values().stream(), tls.problems().stream())
+                .toList();
+    }
+
+    /** Leaves the connections open, and the address file for clients that wait for the hub's return. */
+    @Override
+    public synchronized void close() {
+        open.values().forEach(Transport.Port::close);
+        open.clear();
+    }
+}

@@ -1,0 +1,223 @@
+package io.waypost.dispatcher.internal.session;
+
+import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
+import io.waypost.bytes.ByteReader;
+import io.waypost.bytes.ByteWriter;
+import io.waypost.dispatcher.ActionHandler;
+import io.waypost.dispatcher.FrameHandler;
+import io.waypost.dispatcher.Inbox;
+import io.waypost.dispatcher.Request;
+import io.waypost.dispatcher.Session;
+import io.waypost.dispatcher.access.Operation;
+import io.waypost.message.Message;
+import io.waypost.message.MessageLimits;
+import io.waypost.text.Printable;
+import io.waypost.topic.TopicName;
+import io.waypost.wire.Frames;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Handles a run of one session's requests on one thread, and is the {@link Request} that handlers see for each. Answers
+ * and deliveries gather in outboxes until {@link #flush}.
+ */
+final class Batch implements Request {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Batch.class);
+
+    private final HubSession session;
+    private final Exchange exchange;
+    private final @Nullable Lane lane;
+    private final Round round;
+    private final ByteWriter answer = new ByteWriter(16);
+    private int id;
+    private int size;
+    private long handledBytes;
+    private int handled;
+    private boolean answered;
+
+    /** {@code lane} is null on the reading thread. */
+    Batch(HubSession session, @Nullable Lane lane) {
+        this.session = session;
+        this.exchange = session.exchange;
+        this.lane = lane;
+        this.round = new Round(session);
+    }
+
+    /** Whether a receiver has no room at all for this sender. */
+    boolean isBlocked() {
+        return session.credit.isHeld() && round.isBlocked();
+    }
+
+    /** Returns false if the request has not been handled, and must be shown again by the lane. */
+    boolean handle(int type, ByteReader frame, int frameSize, boolean owned) {
+        id = frame.readVarint();
+        size = frameSize;
+        round.beginRequest(owned ? frame.array() : null);
+        try {
+            if (!dispatch(type, frame)) {
+                return false;
+            }
+        } catch (WaypostException e) {
+            if (e.code() == ErrorCode.PROTOCOL) {
+                round.endRequest();
+                throw e;
+            }
+            if (e.code() == ErrorCode.UNAVAILABLE && (lane == null || lane.keepsWaiting())) {
+                return false;
+            }
+            refuse(e);
+        } catch (RuntimeException e) {
+            LOG.error("A handler failed on a request from {}.", session, e);
+            refuse(ErrorCode.FAILED.because("The hub failed on this request. Its log has the cause."));
+        }
+        finishRequest();
+        return true;
+    }
+
+    private void finishRequest() {
+        round.endRequest();
+        handledBytes += size;
+        handled++;
+    }
+
+    /** Refuses the request of a worker that is stuck in {@link #callOut}, and will never use this batch again. */
+    void giveUp(WaypostException reason) {
+        refuse(reason);
+        finishRequest();
+        flush();
+    }
+
+    private boolean dispatch(int type, ByteReader frame) {
+        if (type == Frames.PING) {
+            confirm(0);
+            return true;
+        }
+        exchange.roster.checkGuarded();
+        if (type == Frames.ACTION) {
+            return isOffloaded() && act(frame.readText(), Message.read(frame, messageLimits()));
+        }
+        FrameHandler handler = exchange.extensions.frameHandler(type);
+        if (handler == null) {
+            throw ErrorCode.UNAVAILABLE.because(
+                    type <= Frames.UNSUBSCRIBE
+                            ? "The hub's broker is not running. Start the waypost-broker feature."
+                            : "Nothing on this hub handles requests of type %d.".formatted(type));
+        }
+        return handler.handle(this, type, frame);
+    }
+
+    private boolean act(String action, Message request) {
+        if (!session.permissions().allows(Operation.CALL, TopicName.of(action))) {
+            throw Operation.CALL.denial(session.principal(), action);
+        }
+        ActionHandler handler = exchange.extensions.actionHandler(action).orElseThrow(() -> {
+            ErrorCode code = exchange.isReady() ? ErrorCode.UNKNOWN_ACTION : ErrorCode.UNAVAILABLE;
+            return code.because("Nothing on this hub provides the action %s.".formatted(Printable.quote(action)));
+        });
+        reply(callOut("The action " + Printable.quote(action), () -> handler.handle(session, request)));
+        return true;
+    }
+
+    /** Sends what has gathered, and lets full receivers hold this sender. */
+    void flush() {
+        if (handled > 0) {
+            session.credit.take(handledBytes);
+            session.requests.add(handled);
+            handledBytes = 0;
+            handled = 0;
+        }
+        round.flush();
+        if (answered) {
+            answered = false;
+            session.line.connection.flush();
+            // A client that does not read its answers is held by its own outbox.
+            round.heed(session.valve);
+        }
+    }
+
+    @Override
+    public void confirm(int count) {
+        if (id != Frames.UNCONFIRMED) {
+            int start = Frames.begin(answer.clear(), Frames.CONFIRM);
+            Frames.end(answer.writeVarint(id).writeVarint(count), start);
+            answer(answer.array(), answer.size());
+        }
+    }
+
+    @Override
+    public void reply(Message message) {
+        if (id != Frames.UNCONFIRMED) {
+            byte[] frame = Frames.frame(Frames.REPLY, out -> message.writeTo(out.writeVarint(id)));
+            answer(frame, frame.length);
+            flush();
+        }
+    }
+
+    private void refuse(WaypostException reason) {
+        byte[] frame = Frames.frame(Frames.REFUSAL, out -> Frames.writeFailure(out.writeVarint(id), reason));
+        answer(frame, frame.length);
+    }
+
+    private void answer(byte[] frame, int length) {
+        session.line.outbox.add(frame, length);
+        answered = true;
+    }
+
+    @Override
+    public boolean deliver(Inbox receiver, int[] subscriptions, int count, byte[] bytes, int from, int to) {
+        return round.deliver((HubInbox) receiver, subscriptions, count, bytes, from, to);
+    }
+
+    @Override
+    public boolean isOffloaded() {
+        return lane != null;
+    }
+
+    @Override
+    public <T extends @Nullable Object> T callOut(String what, Callable<T> call) {
+        if (lane == null) {
+            throw new IllegalStateException("A handler cannot call out on an I/O thread.");
+        }
+        flush();
+        lane.beginCallOut(what, this);
+        T result;
+        try {
+            result = call.call();
+        } catch (Exception | Error e) {
+            lane.endCallOut();
+            throw refusalFor(what, e);
+        }
+        lane.endCallOut();
+        return result;
+    }
+
+    /** Other people's code may refuse a request, but cannot have it repeated, end the connection or show its insides. */
+    private WaypostException refusalFor(String what, Throwable failure) {
+        if (failure instanceof WaypostException refusal
+                && refusal.code() != ErrorCode.PROTOCOL
+                && refusal.code() != ErrorCode.UNAVAILABLE) {
+            return refusal;
+        }
+        LOG.warn("{} failed on a request from {}.", what, session, failure);
+        return ErrorCode.FAILED.because("%s failed. The hub's log has the cause.".formatted(what));
+    }
+
+    @Override
+    public Session session() {
+        return session;
+    }
+
+    @Override
+    public MessageLimits messageLimits() {
+        return exchange.limits().message();
+    }
+
+    @Override
+    public int maxTopicBytes() {
+        return exchange.limits().maxTopicBytes();
+    }
+}

@@ -1,0 +1,125 @@
+package io.waypost.dispatcher.internal.session;
+
+import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
+import io.waypost.dispatcher.access.Authenticator;
+import io.waypost.dispatcher.access.Authorizer;
+import io.waypost.dispatcher.access.Permissions;
+import io.waypost.dispatcher.access.Principal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The open sessions, and the auth services that keep their permissions current. Any thread may call it. */
+public final class Roster {
+
+    private final Extensions extensions;
+    private final Executor workers;
+    private final Set<HubSession> sessions = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger lastNumber = new AtomicInteger();
+    private final AtomicReference<@Nullable Authenticator> authenticator = new AtomicReference<>();
+    private final Runnable onChange = this::refresh;
+    private @Nullable Authorizer authorizer;
+    private volatile boolean guarded;
+
+    Roster(Extensions extensions, Executor workers) {
+        this.extensions = extensions;
+        this.workers = workers;
+    }
+
+    public void setAuthenticator(Authenticator service) {
+        authenticator.set(service);
+    }
+
+    public void unsetAuthenticator(Authenticator service) {
+        authenticator.compareAndSet(service, null);
+    }
+
+    /** Requests pass again only once every session has this authorizer's permissions. */
+    public synchronized void setAuthorizer(Authorizer service) {
+        authorizer = service;
+        service.addChangeListener(onChange);
+        refresh();
+        guarded = true;
+    }
+
+    public synchronized void unsetAuthorizer(Authorizer service) {
+        service.removeChangeListener(onChange);
+        if (service.equals(authorizer)) {
+            guarded = false;
+            authorizer = null;
+        }
+    }
+
+    public boolean hasAuth() {
+        return guarded && authenticator.get() != null;
+    }
+
+    void checkGuarded() {
+        if (!guarded) {
+            throw authAway();
+        }
+    }
+
+    Authenticator authenticator() {
+        Authenticator service = authenticator.get();
+        if (service == null) {
+            throw authAway();
+        }
+        return service;
+    }
+
+    private static WaypostException authAway() {
+        return ErrorCode.UNAVAILABLE.because(
+                "The hub's auth service is not running, so nothing is let through. Start the waypost-auth feature.");
+    }
+
+    /** Makes a session under the lock, so that no change of rules can pass it by. */
+    synchronized HubSession enrol(Principal principal, BiFunction<Integer, Permissions, HubSession> maker) {
+        if (authorizer == null) {
+            throw authAway();
+        }
+        HubSession session = maker.apply(lastNumber.incrementAndGet(), authorizer.permissionsOf(principal));
+        sessions.add(session);
+        return session;
+    }
+
+    void remove(HubSession session) {
+        sessions.remove(session);
+        workers.execute(() -> extensions.tell(listener -> listener.closed(session)));
+    }
+
+    private synchronized void refresh() {
+        if (authorizer == null) {
+            return;
+        }
+        for (HubSession session : sessions) {
+            try {
+                session.setPermissions(authorizer.permissionsOf(session.principal()));
+            } catch (RuntimeException e) {
+                session.disconnect(WaypostException.from(e, ErrorCode.FAILED));
+            }
+        }
+        workers.execute(
+                () -> sessions.forEach(session -> extensions.tell(listener -> listener.permissionsChanged(session))));
+    }
+
+    public int size() {
+        return sessions.size();
+    }
+
+    /** A group of attributes for each session, oldest first. */
+    public List<Map<String, Object>> describe() {
+        return sessions.stream()
+                .sorted(Comparator.comparingInt(HubSession::number))
+                .map(HubSession::describe)
+                .toList();
+    }
+}

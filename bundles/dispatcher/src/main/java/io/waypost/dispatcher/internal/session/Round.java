@@ -1,0 +1,149 @@
+package io.waypost.dispatcher.internal.session;
+
+import io.waypost.bytes.ByteWriter;
+import io.waypost.dispatcher.internal.flow.Credit;
+import io.waypost.dispatcher.internal.flow.Outbox;
+import io.waypost.dispatcher.internal.flow.SharedBytes;
+import io.waypost.dispatcher.internal.flow.Valve;
+import io.waypost.message.Sender;
+import io.waypost.wire.Frames;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The deliveries that one sender makes between two flushes. They share a stamp, and each receiver that they touch is
+ * written to once, however many they are. For one thread at a time.
+ *
+ * <pre>
+ * STAMP   = time:i64  hub:text  user:text  name:text
+ * DELIVER = inbox:varint  count:varint { subscription:varint }  topic:text  message
+ * </pre>
+ */
+final class Round {
+
+    /** A round ends early at these sizes, so that a wide fan-out stays in the cache and within the budget. */
+    private static final int MOST_BYTES = 4 << 20;
+
+    private static final int MOST_SESSIONS = 256;
+    private static final int MOST_INBOXES = 8192;
+    private static final int TIME_OFFSET = Frames.LENGTH_BYTES + 1;
+
+    private final HubSession sender;
+    private final ByteBuffer stamp;
+    private final ByteWriter header = new ByteWriter(16);
+    private final List<HubSession> sessions = new ArrayList<>();
+    private final List<HubInbox> inboxes = new ArrayList<>();
+    private long number;
+    private int bytesQueued;
+    private boolean blocked = true;
+    private byte @Nullable [] ownedFrame;
+    private byte @Nullable [] sharedSource;
+    private @Nullable SharedBytes shared;
+
+    Round(HubSession sender) {
+        Sender who = sender.sender;
+        this.sender = sender;
+        this.stamp = ByteBuffer.wrap(Frames.frame(
+                Frames.STAMP,
+                out -> out.writeLong(0)
+                        .writeText(who.hub())
+                        .writeText(who.user())
+                        .writeText(who.name())));
+    }
+
+    /** {@code frame} is the request's array, if it may be kept. */
+    void beginRequest(byte @Nullable [] frame) {
+        ownedFrame = frame;
+    }
+
+    void endRequest() {
+        ownedFrame = null;
+        unshare();
+    }
+
+    boolean deliver(HubInbox inbox, int[] subscriptions, int count, byte[] bytes, int from, int to) {
+        if (inbox.skips()) {
+            return false;
+        }
+        if (number == 0) {
+            number = sender.nextRound();
+            stamp.putLong(TIME_OFFSET, System.currentTimeMillis());
+        }
+        int start = Frames.begin(header.clear(), Frames.DELIVER);
+        header.writeVarint(inbox.id).writeVarint(count);
+        for (int i = 0; i < count; i++) {
+            header.writeVarint(subscriptions[i]);
+        }
+        header.setInt(0, header.size() - start + to - from);
+
+        SharedBytes link = to - from >= SharedBytes.THRESHOLD ? share(bytes, from, to) : null;
+        Outbox.Added added = inbox.session.line.outbox.deliver(number, stamp.array(), header, bytes, from, to, link);
+        if (added == Outbox.Added.FIRST) {
+            sessions.add(inbox.session);
+        }
+        if (inbox.round != number) {
+            inbox.round = number;
+            inboxes.add(inbox);
+        }
+        bytesQueued += header.size() + to - from;
+        if (bytesQueued >= MOST_BYTES || sessions.size() >= MOST_SESSIONS || inboxes.size() >= MOST_INBOXES) {
+            flush();
+        }
+        return added != Outbox.Added.NOT;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private SharedBytes share(byte[] bytes, int from, int to) {
+        if (shared == null || sharedSource != bytes) {
+            unshare();
+            sharedSource = bytes;
+            shared = bytes == ownedFrame
+                    ? new SharedBytes(sender.exchange.memory, bytes, from, to)
+                    : new SharedBytes(sender.exchange.memory, Arrays.copyOfRange(bytes, from, to), 0, to - from);
+        }
+        return shared;
+    }
+
+    private void unshare() {
+        if (shared != null) {
+            shared.release();
+            shared = null;
+            sharedSource = null;
+        }
+    }
+
+    void flush() {
+        if (number == 0) {
+            return;
+        }
+        Credit credit = sender.credit;
+        for (HubSession receiver : sessions) {
+            receiver.line.connection.flush();
+            heed(receiver.valve);
+        }
+        for (HubInbox inbox : inboxes) {
+            inbox.holdIfFull(credit);
+        }
+        if (credit.isHeld()) {
+            inboxes.forEach(credit::sawReceiver);
+        }
+        sessions.clear();
+        inboxes.clear();
+        number = 0;
+        bytesQueued = 0;
+    }
+
+    void heed(Valve receiver) {
+        receiver.holdIfFull(sender.credit);
+        blocked = true;
+    }
+
+    /** Asks the sender's credit, but only once after each flush unless the answer is yes. */
+    boolean isBlocked() {
+        blocked = blocked && sender.credit.isBlocked();
+        return blocked;
+    }
+}
