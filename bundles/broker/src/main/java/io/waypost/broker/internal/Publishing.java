@@ -1,0 +1,143 @@
+package io.waypost.broker.internal;
+
+import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
+import io.waypost.broker.RequestAuthorizer;
+import io.waypost.bytes.ByteReader;
+import io.waypost.bytes.ByteWriter;
+import io.waypost.dispatcher.Request;
+import io.waypost.dispatcher.Session;
+import io.waypost.dispatcher.access.Operation;
+import io.waypost.message.Message;
+import io.waypost.text.Printable;
+import io.waypost.topic.TopicName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Routes publications. Without hooks it works on the reading thread, in the read buffer, and allocates nothing.
+ *
+ * <pre>
+ * PUBLISH = id:varint  topic:text  message
+ * </pre>
+ */
+final class Publishing {
+
+    /** Hands one inbox its copy of a publication. */
+    private interface Conversion {
+
+        /** Returns the topic and message as this client is to get them, or null if it is to get nothing. */
+        byte @Nullable [] forClient(Client receiver);
+    }
+
+    private final Registry registry;
+    private volatile boolean echo;
+
+    Publishing(Registry registry) {
+        this.registry = registry;
+    }
+
+    void setEcho(boolean enabled) {
+        echo = enabled;
+    }
+
+    boolean publish(Request request, ByteReader frame, Hooks hooks) {
+        if (hooks.seePublications() && !request.isOffloaded()) {
+            return false;
+        }
+        Client sender = registry.clientOf(request.session());
+        byte[] bytes = frame.array();
+        int from = frame.position();
+        int topicStart = frame.skipSized();
+        int messageStart = frame.position();
+        TopicName.checkLength(messageStart - topicStart, request.maxTopicBytes());
+        TopicName topic = sender.matches.topic.pointAt(bytes, topicStart, messageStart);
+        checkAllowed(sender.session, topic);
+        request.messageLimits().check(frame);
+
+        Conversion conversion = hooks.seePublications()
+                ? consult(
+                        request,
+                        hooks,
+                        sender,
+                        topic.toString(),
+                        Message.readChecked(frame.wrap(bytes, messageStart, frame.limit()), null))
+                : null;
+        request.confirm(route(request, sender, bytes, from, frame.limit(), conversion));
+        sender.matches.clear();
+        return true;
+    }
+
+    private static void checkAllowed(Session sender, TopicName topic) {
+        if (topic.isReserved()) {
+            throw ErrorCode.INVALID.because("Topics that start with $ are the hub's own, and %s does."
+                    .formatted(Printable.quote(topic.toString())));
+        }
+        if (!sender.permissions().allows(Operation.PUBLISH, topic)) {
+            throw Operation.PUBLISH.denial(sender.principal(), topic.toString());
+        }
+    }
+
+    /** Returns how many clients it reached. */
+    private int route(Request request, Client sender, byte[] bytes, int from, int to, @Nullable Conversion conversion) {
+        Matches matches = sender.matches;
+        matches.find(registry.index);
+        Entry[] entries = matches.entries;
+        int total = matches.count;
+        int[] ids = matches.ids();
+        int receivers = 0;
+        Client lastReached = null;
+        int next = 0;
+        while (next < total) {
+            Entry first = entries[next];
+            int count = 0;
+            for (; next < total && entries[next].order == first.order; next++) {
+                Entry entry = entries[next];
+                if ((entry.client != sender || (entry.echo && echo)) && entry.mayRead(matches.topic)) {
+                    ids[count++] = entry.id;
+                }
+            }
+            boolean reached = count > 0
+                    && (conversion == null
+                            ? request.deliver(first.inbox, ids, count, bytes, from, to)
+                            : deliverConverted(request, first, ids, count, conversion));
+            if (reached && first.client != lastReached) {
+                lastReached = first.client;
+                receivers++;
+            }
+        }
+        return receivers;
+    }
+
+    private static boolean deliverConverted(Request request, Entry to, int[] ids, int count, Conversion conversion) {
+        byte[] payload = conversion.forClient(to.client);
+        return payload != null && request.deliver(to.inbox, ids, count, payload, 0, payload.length);
+    }
+
+    private static Conversion consult(Request request, Hooks hooks, Client sender, String topic, Message sent) {
+        Message message = hooks.serializerOf(request, sender)
+                .map(serializer ->
+                        request.callOut("The body serializer", () -> sent.withBody(serializer.fromClient(sent.body()))))
+                .orElse(sent);
+        hooks.authorize(request, new RequestAuthorizer.Publish(topic, message));
+        byte[] plain = payload(topic, message);
+        return receiver -> {
+            try {
+                return hooks.serializerOf(request, receiver)
+                        .map(serializer -> request.callOut(
+                                "A body serializer",
+                                () -> payload(topic, message.withBody(serializer.toClient(message.body())))))
+                        .orElse(plain);
+            } catch (WaypostException e) {
+                receiver.session.disconnect(ErrorCode.FAILED.because(
+                        "A message could not be converted for this client. " + e.getMessage()));
+                return null;
+            }
+        };
+    }
+
+    private static byte[] payload(String topic, Message message) {
+        ByteWriter out = new ByteWriter().writeText(topic);
+        message.writeTo(out);
+        return out.toArray();
+    }
+}

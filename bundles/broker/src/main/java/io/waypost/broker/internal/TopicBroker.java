@@ -1,0 +1,224 @@
+package io.waypost.broker.internal;
+
+import static org.osgi.service.component.annotations.ReferenceCardinality.MULTIPLE;
+import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
+
+import io.waypost.broker.BodySerializerProvider;
+import io.waypost.broker.Broker;
+import io.waypost.broker.RequestAuthorizer;
+import io.waypost.broker.SubscriptionListener;
+import io.waypost.bytes.ByteReader;
+import io.waypost.dispatcher.ActionHandler;
+import io.waypost.dispatcher.FrameHandler;
+import io.waypost.dispatcher.Request;
+import io.waypost.dispatcher.Session;
+import io.waypost.dispatcher.SessionListener;
+import io.waypost.dispatcher.StatusSource;
+import io.waypost.dispatcher.config.Settings;
+import io.waypost.message.Message;
+import io.waypost.text.Utf8;
+import io.waypost.topic.TopicPattern;
+import io.waypost.wire.Frames;
+import io.waypost.wire.Names;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.ConfigurationPolicy;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.metatype.annotations.Designate;
+
+/** Plugs topics into the dispatcher, by the same services that any other bundle would register. */
+@Component(
+        configurationPid = BrokerConfig.PID,
+        configurationPolicy = ConfigurationPolicy.REQUIRE,
+        immediate = true,
+        service = {Broker.class, FrameHandler.class, ActionHandler.class, SessionListener.class, StatusSource.class})
+@Designate(ocd = BrokerConfig.class)
+public final class TopicBroker
+        implements Broker, FrameHandler, ActionHandler, SessionListener, StatusSource, AutoCloseable {
+
+    private final Settings<BrokerConfig> settings = new Settings<>(BrokerConfig.class, BrokerConfig.PID, Map.of());
+    private final Registry registry = new Registry();
+    private final Publishing publishing = new Publishing(registry);
+    private final Subscribing subscribing = new Subscribing(registry);
+    private final List<RequestAuthorizer> authorizers = new ArrayList<>();
+    private final List<BodySerializerProvider> providers = new ArrayList<>();
+    private final List<SubscriptionListener> listeners = new ArrayList<>();
+    private final List<String> required = new ArrayList<>();
+    private volatile Hooks hooks = Hooks.of(authorizers, providers, listeners, required);
+
+    @Activate
+    public TopicBroker(Map<String, Object> properties) {
+        configure(properties);
+    }
+
+    @Modified
+    public void configure(Map<String, Object> properties) {
+        BrokerConfig config = settings.apply(properties);
+        long budget = config.subscriptionBudgetBytes();
+        registry.configure(
+                config.maxSubscriptionsPerUser(),
+                budget > 0 ? budget : Runtime.getRuntime().maxMemory() / 4);
+        publishing.setEcho(config.echo());
+        changeHooks(() -> {
+            required.clear();
+            required.addAll(List.of(config.requiredHooks()));
+        });
+    }
+
+    /** Clients stay connected, and subscribe again as soon as there is a broker. */
+    @Deactivate
+    @Override
+    public void close() {
+        for (Client client : registry.clients()) {
+            if (!client.snapshot().isEmpty()) {
+                closed(client.session);
+                client.session.notice(Names.SUBSCRIPTIONS_LOST, Message.EMPTY);
+            }
+        }
+    }
+
+    @Override
+    public Set<Integer> frameTypes() {
+        return Set.of(Frames.PUBLISH, Frames.SUBSCRIBE, Frames.UNSUBSCRIBE);
+    }
+
+    @Override
+    public boolean handle(Request request, int type, ByteReader frame) {
+        Hooks current = hooks;
+        current.checkComplete();
+        return switch (type) {
+            case Frames.PUBLISH -> publishing.publish(request, frame, current);
+            case Frames.SUBSCRIBE -> subscribing.subscribe(request, frame, current);
+            default -> subscribing.unsubscribe(request, frame, current);
+        };
+    }
+
+    @Override
+    public String action() {
+        return Names.SUBSCRIPTION_LIST;
+    }
+
+    /** Narrows the list to a {@code client}, by name or address, or to those that a {@code topic} would reach. */
+    @Override
+    public Message handle(Session caller, Message request) {
+        Stream<Interest> found = request.has("topic") ? matching(request.string("topic")) : interests().stream();
+        if (request.has("client")) {
+            String wanted = request.string("client");
+            found = found.filter(interest -> wanted.equals(interest.client().name())
+                    || wanted.equals(interest.client().address()));
+        }
+        return Message.of(
+                "subscriptions",
+                found.map(interest -> Map.of(
+                                "address", interest.client().address(),
+                                "name", interest.client().name(),
+                                "user", interest.client().principal().user(),
+                                "pattern", interest.pattern().text()))
+                        .toList());
+    }
+
+    @Override
+    public List<Interest> interests() {
+        return registry.clients().stream()
+                .flatMap(client -> client.snapshot().stream())
+                .sorted(Entry.BY_INBOX)
+                .map(TopicBroker::interest)
+                .toList();
+    }
+
+    @Override
+    public List<TopicPattern> topicsOf(Session client) {
+        return registry.find(client).stream()
+                .flatMap(found -> found.snapshot().stream())
+                .map(entry -> entry.pattern)
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public List<Session> clientsOf(String topic) {
+        return matching(topic).map(Interest::client).distinct().toList();
+    }
+
+    private Stream<Interest> matching(String topic) {
+        Matches matches = new Matches();
+        byte[] bytes = Utf8.encode(topic);
+        matches.topic.pointAt(bytes, 0, bytes.length);
+        matches.find(registry.index);
+        return Arrays.stream(matches.entries, 0, matches.count)
+                .filter(entry -> entry.mayRead(matches.topic))
+                .map(TopicBroker::interest);
+    }
+
+    private static Interest interest(Entry entry) {
+        return new Interest(entry.client.session, entry.pattern);
+    }
+
+    @Override
+    public void permissionsChanged(Session session) {
+        registry.find(session).ifPresent(subscribing::review);
+    }
+
+    @Override
+    public void closed(Session session) {
+        registry.find(session)
+                .ifPresent(client -> hooks.tell(
+                        registry.forget(client), (listener, pattern) -> listener.unsubscribed(session, pattern)));
+    }
+
+    @Override
+    public String part() {
+        return "broker";
+    }
+
+    @Override
+    public Map<String, Object> figures() {
+        return Map.of("subscriptions", registry.count());
+    }
+
+    @Override
+    public List<String> problems() {
+        return Stream.concat(settings.problems().stream(), hooks.problems().stream())
+                .toList();
+    }
+
+    private synchronized void changeHooks(Runnable change) {
+        change.run();
+        hooks = Hooks.of(authorizers, providers, listeners, required);
+    }
+
+    @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
+    public void addAuthorizer(RequestAuthorizer hook) {
+        changeHooks(() -> authorizers.add(hook));
+    }
+
+    public void removeAuthorizer(RequestAuthorizer hook) {
+        changeHooks(() -> authorizers.remove(hook));
+    }
+
+    @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
+    public void addSerializers(BodySerializerProvider hook) {
+        changeHooks(() -> providers.add(hook));
+    }
+
+    public void removeSerializers(BodySerializerProvider hook) {
+        changeHooks(() -> providers.remove(hook));
+    }
+
+    @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
+    public void addListener(SubscriptionListener hook) {
+        changeHooks(() -> listeners.add(hook));
+    }
+
+    public void removeListener(SubscriptionListener hook) {
+        changeHooks(() -> listeners.remove(hook));
+    }
+}
