@@ -1,0 +1,44 @@
+package io.waypost.cli;
+
+import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
+import io.waypost.client.Hub;
+import io.waypost.message.Message;
+import io.waypost.wire.Names;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.concurrent.ExecutionException;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** Where a verb runs: in a process of its own, or in the Karaf shell. Used by the verb's thread. */
+@ConsumerType
+public interface Terminal {
+
+    InputStream in();
+
+    OutputStream out();
+
+    /** Says something to the person, apart from the output. */
+    void note(String line);
+
+    /** Whether the output goes to a screen, which would obey control characters in other people's messages. */
+    boolean isScreen();
+
+    /** Opens a client, which the verb closes. */
+    Hub connect(String name);
+
+    default Message status() {
+        return ask(Names.STATUS, Message.EMPTY);
+    }
+
+    default Message ask(String action, Message request) {
+        try (Hub hub = connect("waypost " + action)) {
+            return hub.action(action).request(request).get();
+        } catch (ExecutionException e) {
+            throw WaypostException.from(e, ErrorCode.FAILED);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw ErrorCode.CLOSED.because("Interrupted.", e);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package io.waypost.cli.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
+import io.waypost.cli.Terminal;
+import io.waypost.cli.Verb;
+import io.waypost.cli.Verbs;
+import io.waypost.client.Hub;
+import io.waypost.text.Printable;
+import io.waypost.wire.Installation;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.ParameterException;
+
+/** The program behind {@code bin/waypost}. */
+@Command(
+        name = "waypost",
+        description = "Talks to a Waypost hub.",
+        synopsisSubcommandLabel = "VERB",
+        commandListHeading = "%nVerbs (each takes --help):%n",
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:Success",
+            "1:Another failure",
+            "2:Usage, or input that is malformed or over a limit",
+            "3:Configuration",
+            "4:Connection",
+            "5:Login or permission",
+            "6:Time-out"
+        })
+public final class Main implements Terminal {
+
+    @Mixin
+    private final HubOptions options;
+
+    private final InputStream in;
+    private final OutputStream out;
+    private final PrintWriter err;
+    private final boolean screen;
+
+    public Main(
+            Installation local,
+            @Nullable String password,
+            InputStream in,
+            OutputStream out,
+            OutputStream err,
+            boolean screen) {
+        this.options = new HubOptions(local, password);
+        this.in = in;
+        this.out = out;
+        this.err = new PrintWriter(err, true, UTF_8);
+        this.screen = screen;
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // It is null off a terminal on the JDKs that Karaf runs on.
+    public static void main(String... arguments) {
+        Installation local = new Installation(Path.of(System.getProperty("waypost.etc", "etc")));
+        // Unlike System.out, this stream reports that its reader has gone.
+        OutputStream out = new FileOutputStream(FileDescriptor.out);
+        System.exit(
+                new Main(local, System.getenv("WAYPOST_PASSWORD"), System.in, out, System.err, System.console() != null)
+                        .run(arguments));
+    }
+
+    /** Returns the exit code. */
+    public int run(String... arguments) {
+        CommandLine command = new CommandLine(this);
+        Verbs.shared().forEach(verb -> command.addSubcommand(verb.get()));
+        command.addSubcommand(new Bench());
+        Verbs.configure(command).setOut(new PrintWriter(out, true, UTF_8)).setErr(err);
+        try {
+            CommandLine.ParseResult parsed = command.parseArgs(arguments);
+            if (CommandLine.printHelpIfRequested(parsed)) {
+                return 0;
+            }
+            if (!parsed.hasSubcommand()) {
+                command.usage(err);
+                return exitCode(ErrorCode.INVALID);
+            }
+            ((Verb) parsed.subcommand().commandSpec().userObject()).run(this);
+            return 0;
+        } catch (ParameterException e) {
+            return fail(ErrorCode.INVALID, Verbs.explain(e));
+        } catch (WaypostException e) {
+            return fail(e.code(), e.getMessage());
+        } catch (IOException | InterruptedException e) {
+            // A reader such as head has all that it wants.
+            return "Broken pipe".equals(e.getMessage()) ? 0 : fail(ErrorCode.FAILED, WaypostException.describe(e));
+        }
+    }
+
+    private int fail(ErrorCode code, String sentence) {
+        note("waypost: " + sentence);
+        return exitCode(code);
+    }
+
+    private static int exitCode(ErrorCode code) {
+        return switch (code) {
+            case FAILED, UNKNOWN_ACTION -> 1;
+            case INVALID, LIMIT -> 2;
+            case CONFIGURATION -> 3;
+            case CLOSED, PROTOCOL, UNAVAILABLE, TOO_SLOW, SHUTDOWN, DISCONNECTED, UNVERIFIED -> 4;
+            case LOGIN_FAILED, DENIED -> 5;
+            case TIMEOUT -> 6;
+        };
+    }
+
+    @Override
+    public InputStream in() {
+        return in;
+    }
+
+    @Override
+    public OutputStream out() {
+        return out;
+    }
+
+    @Override
+    public void note(String line) {
+        err.println(Printable.escape(line));
+    }
+
+    @Override
+    public boolean isScreen() {
+        return screen;
+    }
+
+    @Override
+    public Hub connect(String name) {
+        return options.connect(name);
+    }
+}

@@ -1,0 +1,76 @@
+package io.waypost.client;
+
+import io.waypost.WaypostException;
+import io.waypost.message.Message;
+import io.waypost.message.MessageLimits;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * A client's connection to a hub. Any thread may call it, listeners included. Calls fail with {@link WaypostException}.
+ *
+ * <p>It reconnects by itself and restores its subscriptions. What is sent meanwhile waits, in order; what listeners miss
+ * is reported to them as a {@link Gap}.
+ *
+ * <p>In Karaf it is a service. Each bundle gets its own, which needs no login and closes when the bundle lets go of it.
+ */
+@ProviderType
+public interface Hub extends AutoCloseable {
+
+    /**
+     * Sends a message to whoever is subscribed to the topic. It waits while a slow subscriber holds this client back. If
+     * the hub refuses the message, that goes to the {@link Observer}s and is thrown by the next {@link #flush}.
+     */
+    void publish(String topic, Message message);
+
+    /** Like {@link #publish}, and completes with the number of clients that the hub queued the message for. */
+    CompletableFuture<Integer> publishConfirmed(String topic, Message message);
+
+    /**
+     * Returns once the hub has the subscription.
+     *
+     * @param pattern a topic, in which {@code +} stands for one level and a final {@code #} for any number
+     */
+    default Subscription subscribe(String pattern, Listener listener, SubscribeOption... options) {
+        return subscribe(List.of(pattern), listener, options).get(0);
+    }
+
+    /** Subscribes to all the patterns or none. The listener gets a message once, however many of them match. */
+    List<Subscription> subscribe(Collection<String> patterns, Listener listener, SubscribeOption... options);
+
+    /** Ends this client's subscriptions to exactly these patterns, and returns how many there were. */
+    int unsubscribe(String... patterns);
+
+    int unsubscribeAll();
+
+    List<Subscription> subscriptions();
+
+    /** A topic, or for subscribing a pattern, whose bodies are of one type. */
+    default <T> TypedTopic<T> topic(String name, Serializer<T> serializer) {
+        return new TypedTopic<>(this, name, serializer);
+    }
+
+    /** Something that the hub or an extension does on request, such as {@code status}. */
+    Action action(String name);
+
+    /**
+     * Waits until the hub has handled everything sent so far.
+     *
+     * @throws WaypostException if, since the last flush, the hub refused a publication or one may have been lost with a
+     *     connection
+     */
+    void flush();
+
+    void observe(Observer observer);
+
+    boolean isConnected();
+
+    /** How large a message the hub takes. */
+    MessageLimits limits();
+
+    /** Flushes, for at most the time-out, and closes. It throws what the flush does, and is closed all the same. */
+    @Override
+    void close();
+}

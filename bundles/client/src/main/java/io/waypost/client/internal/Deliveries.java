@@ -1,0 +1,67 @@
+package io.waypost.client.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.waypost.ErrorCode;
+import io.waypost.bytes.ByteReader;
+import io.waypost.message.Sender;
+import io.waypost.message.Stamp;
+import java.time.Instant;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorts a link's DELIVER frames into listeners' queues without decoding them. Neighbours in the read buffer that go to
+ * the same listener are copied together, as one run. For the reading thread.
+ */
+final class Deliveries {
+
+    private final Subscriptions subscriptions;
+    private @Nullable Stamp stamp;
+    private byte[] senderBytes = {};
+    private byte @Nullable [] runBytes;
+    private int runInbox;
+    private int runStart;
+    private int runEnd;
+    private boolean runOwned;
+
+    Deliveries(Subscriptions subscriptions) {
+        this.subscriptions = subscriptions;
+    }
+
+    void readStamp(ByteReader frame) {
+        Instant time = Instant.ofEpochMilli(frame.readLong());
+        if (stamp != null
+                && Arrays.equals(senderBytes, 0, senderBytes.length, frame.array(), frame.position(), frame.limit())) {
+            stamp = new Stamp(stamp.sender(), time);
+        } else {
+            senderBytes = Arrays.copyOfRange(frame.array(), frame.position(), frame.limit());
+            stamp = new Stamp(new Sender(frame.readText(), frame.readText(), frame.readText()), time);
+        }
+    }
+
+    void add(int inbox, byte[] bytes, int from, int to, boolean owned) {
+        if (stamp == null) {
+            throw ErrorCode.PROTOCOL.because("The hub sent a delivery with no stamp before it.");
+        }
+        if (bytes != runBytes || inbox != runInbox || from != runEnd) {
+            handOver();
+            runBytes = bytes;
+            runInbox = inbox;
+            runStart = from;
+            runOwned = owned;
+        }
+        runEnd = to;
+    }
+
+    void handOver() {
+        byte[] bytes = runBytes;
+        if (bytes != null) {
+            runBytes = null;
+            ListenerQueue queue = subscriptions.queueOf(runInbox);
+            if (queue != null) {
+                queue.add(requireNonNull(stamp), runOwned ? bytes : Arrays.copyOfRange(bytes, runStart, runEnd));
+            }
+        }
+    }
+}

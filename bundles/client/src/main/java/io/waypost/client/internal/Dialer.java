@@ -1,0 +1,20 @@
+package io.waypost.client.internal;
+
+import io.waypost.transport.Connection;
+import java.time.Duration;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One way of reaching a hub. */
+public interface Dialer {
+
+    /** What a dialer needs of the client that it dials for. */
+    record Call(
+            ClientRuntime runtime,
+            Function<Connection, Link> links,
+            Duration timeout,
+            @Nullable String previous) {}
+
+    /** Blocks until the hub has said welcome. */
+    Link dial(Call call);
+}

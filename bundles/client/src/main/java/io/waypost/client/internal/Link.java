@@ -1,0 +1,221 @@
+package io.waypost.client.internal;
+
+import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
+import io.waypost.bytes.ByteReader;
+import io.waypost.message.Message;
+import io.waypost.message.MessageLimits;
+import io.waypost.text.Printable;
+import io.waypost.time.Ticker;
+import io.waypost.transport.Connection;
+import io.waypost.transport.Endpoint;
+import io.waypost.wire.FrameSplitter;
+import io.waypost.wire.Frames;
+import io.waypost.wire.Welcome;
+import java.nio.ByteBuffer;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** The client's end of one connection. It reads the hub's frames on an I/O thread, and runs none of the user's code. */
+public final class Link implements Endpoint, FrameSplitter.Sink {
+
+    private static final int LONGEST_FRAME = 1 << 30;
+
+    final CompletableFuture<byte[]> greeting = new CompletableFuture<>();
+    final CompletableFuture<Welcome> welcome = new CompletableFuture<>();
+
+    /** Completes with the reason, once and for all. */
+    final CompletableFuture<WaypostException> ended = new CompletableFuture<>();
+
+    final Connection connection;
+    final Outgoing outgoing;
+    private final Subscriptions subscriptions;
+    private final Consumer<WaypostException> refusals;
+    private final FrameSplitter splitter = new FrameSplitter(this);
+    private final ByteReader reader = new ByteReader();
+    private final Deliveries deliveries;
+    private volatile boolean heard;
+    private volatile boolean paused;
+    private volatile boolean leaving;
+    private int ticks;
+    private int silentTicks;
+
+    Link(Connection connection, SendQueue queue, Subscriptions subscriptions, Consumer<WaypostException> refusals) {
+        this.connection = connection;
+        this.outgoing = new Outgoing(queue, connection);
+        this.subscriptions = subscriptions;
+        this.refusals = refusals;
+        this.deliveries = new Deliveries(subscriptions);
+    }
+
+    void send(byte[] frame) {
+        outgoing.add(frame);
+        connection.flush();
+    }
+
+    <T> T await(CompletableFuture<T> step, Duration timeout, String silence) {
+        try {
+            step.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException e) {
+            abort(ErrorCode.DISCONNECTED.because(silence));
+        } catch (InterruptedException e) {
+            abort(Pending.interrupted(e));
+        } catch (ExecutionException e) {
+            throw WaypostException.from(e, ErrorCode.FAILED);
+        }
+        return Pending.await(step);
+    }
+
+    void awaitWelcome(Duration timeout) {
+        await(welcome, timeout, "The hub did not answer the login in time.");
+    }
+
+    @Override
+    public void received(byte[] bytes, int from, int to) {
+        heard = true;
+        try {
+            if (!ended.isDone()) {
+                splitter.feed(bytes, from, to);
+            }
+        } catch (WaypostException e) {
+            abort(welcome.isDone() ? e : ErrorCode.DISCONNECTED.because(e.getMessage()));
+        } finally {
+            deliveries.handOver();
+            reader.release();
+        }
+    }
+
+    @Override
+    public int longestFrame() {
+        return welcome.isDone() ? LONGEST_FRAME : Frames.LONGEST_BEFORE_LOGIN;
+    }
+
+    @Override
+    public void frame(byte[] bytes, int from, int to, boolean owned) {
+        int type = reader.wrap(bytes, from + Frames.LENGTH_BYTES, to).readByte();
+        if (type == Frames.DELIVER) {
+            deliveries.add(reader.readVarint(), bytes, from, to, owned);
+            return;
+        }
+        deliveries.handOver();
+        switch (type) {
+            case Frames.STAMP -> deliveries.readStamp(reader);
+            case Frames.CONFIRM -> answer(reader.readVarint(), reader.readVarint());
+            case Frames.REPLY -> answer(reader.readVarint(), Message.readChecked(reader, null));
+            case Frames.REFUSAL -> refuse(reader.readVarint(), Frames.readFailure(reader));
+            case Frames.CREDIT -> {
+                outgoing.allow(reader.readLong());
+                connection.flush();
+            }
+            case Frames.HEARTBEAT -> outgoing.handled(reader.readLong());
+            case Frames.NOTICE -> subscriptions.notice(reader.readText(), Message.readChecked(reader, null));
+            case Frames.IDENTIFY -> greeting.complete(reader.readRest());
+            case Frames.WELCOME -> {
+                if (!greeting.isDone() && connection.remote() != null) {
+                    throw ErrorCode.PROTOCOL.because("The other end said welcome without showing who it is.");
+                }
+                welcome.complete(Welcome.of(Message.read(reader, MessageLimits.WIDEST)));
+            }
+            case Frames.DONE -> abort(Frames.readFailure(reader));
+            default -> {} // A later hub may send more kinds than this client knows.
+        }
+    }
+
+    private void answer(int id, Object result) {
+        Pending pending = outgoing.answered(id);
+        if (pending != null) {
+            pending.answer.complete(result);
+        }
+    }
+
+    private void refuse(int id, WaypostException reason) {
+        Pending pending = outgoing.answered(id);
+        if (pending != null) {
+            pending.answer.completeExceptionally(reason);
+        } else if (id == Frames.UNCONFIRMED) {
+            refusals.accept(reason);
+        }
+    }
+
+    @Override
+    public int outgoing(ByteBuffer[] views) {
+        return outgoing.views(views);
+    }
+
+    @Override
+    public void sent(int length) {
+        if (outgoing.sent(length) && leaving) {
+            connection.close();
+        }
+    }
+
+    void pause(boolean pause) {
+        if (paused != pause) {
+            paused = pause;
+            connection.pauseReading(pause);
+        }
+    }
+
+    /** Keeps the heartbeat going both ways. For a link that has been welcomed. */
+    void tick(long progress) {
+        Duration heartbeat = welcome.join().heartbeat();
+        if (++ticks % Ticker.ticks(heartbeat) == 0) {
+            send(Frames.heartbeat(progress));
+        }
+        silentTicks = heard || paused ? 0 : silentTicks + 1;
+        heard = false;
+        Duration limit = heartbeat.multipliedBy(Welcome.MISSED_HEARTBEATS);
+        if (silentTicks > Ticker.ticks(limit)) {
+            abort(ErrorCode.DISCONNECTED.because("The hub sent no heartbeat for %d s.".formatted(limit.toSeconds())));
+        }
+    }
+
+    /** Says goodbye, and closes once that is written. */
+    void leave(WaypostException reason) {
+        outgoing.add(Frames.done(reason));
+        leaving = true;
+        connection.flush();
+    }
+
+    void abort(WaypostException reason) {
+        greeting.completeExceptionally(reason);
+        welcome.completeExceptionally(reason);
+        ended.complete(reason);
+        connection.close();
+    }
+
+    @Override
+    public void closed(@Nullable Throwable cause) {
+        if (cause instanceof SSLException && !welcome.isDone()) {
+            boolean untrusted = cause.getCause() instanceof CertificateException;
+            abort(
+                    untrusted
+                            ? ErrorCode.UNVERIFIED.because(
+                                    "The hub's certificate is not trusted for this host: %s. Give its authority with --ca or trust()."
+                                            .formatted(rootOf(cause)),
+                                    cause)
+                            : ErrorCode.DISCONNECTED.because(
+                                    "TLS failed: %s. Do both ends agree on ka or tls, and on client certificates?"
+                                            .formatted(rootOf(cause)),
+                                    cause));
+        } else {
+            abort(ErrorCode.DISCONNECTED.because(
+                    cause == null
+                            ? "The hub closed the connection."
+                            : "The connection broke: %s.".formatted(rootOf(cause))));
+        }
+    }
+
+    private static String rootOf(Throwable failure) {
+        return failure.getCause() == null
+                ? Printable.escape(WaypostException.describe(failure))
+                : rootOf(failure.getCause());
+    }
+}

@@ -1,0 +1,5 @@
+/** The client's machinery: links, queues and reconnection. */
+@NullMarked
+package io.waypost.client.internal;
+
+import org.jspecify.annotations.NullMarked;
