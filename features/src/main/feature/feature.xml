@@ -1,0 +1,73 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Waypost starts at level 60, ahead of the bundles that use it, which Karaf starts at 80. -->
+<features xmlns="http://karaf.apache.org/xmlns/features/v1.6.0" name="waypost-${project.version}">
+
+  <feature name="waypost" version="${project.version}" description="The Waypost message hub">
+    <feature version="${project.version}">waypost-auth</feature>
+    <feature version="${project.version}">waypost-broker</feature>
+    <feature version="${project.version}">waypost-client</feature>
+    <feature version="${project.version}">waypost-shell</feature>
+  </feature>
+
+  <feature name="waypost-protocol" version="${project.version}" description="Messages, topics and frames">
+    <bundle start-level="60" dependency="true">mvn:com.fasterxml.jackson.core/jackson-core/${jackson.version}</bundle>
+    <bundle start-level="60">mvn:io.waypost/waypost-protocol/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-transport-mina" version="${project.version}" description="The ka and tls transports">
+    <feature>scr</feature>
+    <feature version="${project.version}">waypost-protocol</feature>
+    <!-- Stock Karaf describes its scr feature but does not ship these. Naming them here puts them in the .kar. -->
+    <bundle start-level="30" dependency="true">mvn:org.osgi/org.osgi.service.component/1.5.1</bundle>
+    <bundle start-level="30" dependency="true">mvn:org.apache.felix/org.apache.felix.scr/2.2.6</bundle>
+    <bundle start-level="30" dependency="true">mvn:org.apache.karaf.scr/org.apache.karaf.scr.management/${karaf.version}</bundle>
+    <bundle start-level="30" dependency="true">mvn:org.apache.karaf.scr/org.apache.karaf.scr.state/${karaf.version}</bundle>
+    <bundle start-level="60">mvn:org.apache.mina/mina-core/${mina.version}</bundle>
+    <bundle start-level="60">mvn:io.waypost/waypost-transport-mina/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-dispatcher" version="${project.version}" description="Listeners and sessions">
+    <feature version="${project.version}">waypost-transport-mina</feature>
+    <configfile finalname="${karaf.etc}/io.waypost.dispatcher.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/dispatcher</configfile>
+    <bundle start-level="60">mvn:io.waypost/waypost-dispatcher/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-auth" version="${project.version}" description="Users, roles and rules">
+    <feature>jaas</feature>
+    <feature version="${project.version}">waypost-dispatcher</feature>
+    <configfile finalname="${karaf.etc}/io.waypost.auth.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/auth</configfile>
+    <bundle start-level="60">mvn:io.waypost/waypost-auth/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-broker" version="${project.version}" description="Publish and subscribe">
+    <feature version="${project.version}">waypost-dispatcher</feature>
+    <configfile finalname="${karaf.etc}/io.waypost.broker.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/broker</configfile>
+    <bundle start-level="60">mvn:io.waypost/waypost-broker/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-client" version="${project.version}" description="The Java API, and the Hub service">
+    <feature version="${project.version}">waypost-dispatcher</feature>
+    <bundle start-level="60" dependency="true">mvn:com.fasterxml.jackson.core/jackson-annotations/${jackson-annotations.version}</bundle>
+    <bundle start-level="60" dependency="true">mvn:com.fasterxml.jackson.core/jackson-databind/${jackson.version}</bundle>
+    <bundle start-level="60">mvn:io.waypost/waypost-client/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-cli" version="${project.version}" description="The verbs that the shell shares with bin/waypost">
+    <feature version="${project.version}">waypost-client</feature>
+    <bundle start-level="60" dependency="true">mvn:info.picocli/picocli/${picocli.version}</bundle>
+    <bundle start-level="60" dependency="true">mvn:org.hdrhistogram/HdrHistogram/${hdrhistogram.version}</bundle>
+    <bundle start-level="60">mvn:io.waypost/waypost-cli/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-shell" version="${project.version}" description="The waypost:* commands">
+    <feature>shell</feature>
+    <feature version="${project.version}">waypost-auth</feature>
+    <feature version="${project.version}">waypost-cli</feature>
+    <configfile finalname="${karaf.etc}/org.apache.karaf.command.acl.waypost.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/acl</configfile>
+    <bundle start-level="30" dependency="true">mvn:org.bouncycastle/bcprov-jdk18on/${bouncycastle.version}</bundle>
+    <bundle start-level="30" dependency="true">mvn:org.bouncycastle/bcutil-jdk18on/${bouncycastle.version}</bundle>
+    <bundle start-level="30" dependency="true">mvn:org.bouncycastle/bcpkix-jdk18on/${bouncycastle.version}</bundle>
+    <bundle start-level="60" dependency="true">mvn:de.siegmar/fastcsv/${fastcsv.version}</bundle>
+    <bundle start-level="60">mvn:io.waypost/waypost-shell/${project.version}</bundle>
+  </feature>
+</features>
