@@ -14,6 +14,8 @@
     <module>bundles</module>
     <module>features</module>
     <module>karaf-assembly</module>
+    <module>itests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -30,6 +32,7 @@
     <mina.version>2.2.10</mina.version>
     <picocli.version>4.7.7</picocli.version>
     <slf4j.version>1.7.36</slf4j.version>
+    <distribution.archive>${maven.multiModuleProjectDirectory}/karaf-assembly/target/waypost-${project.version}.tar.gz</distribution.archive>
     <junit.version>5.14.5</junit.version>
   </properties>
 
@@ -156,6 +159,19 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <systemPropertyVariables>
+              <waypost.archive>${distribution.archive}</waypost.archive>
+            </systemPropertyVariables>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>integration-test</goal>
+                <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>org.apache.karaf.tooling</groupId>

@@ -125,6 +125,20 @@ final class AttributeCodec {
         return Collections.unmodifiableList(list);
     }
 
+    static boolean holdsBytes(@Nullable Object value) {
+        if (value instanceof Map<?, ?> group) {
+            return holdsBytes(group.values());
+        }
+        if (value instanceof Collection<?> list) {
+            for (Object element : list) {
+                if (holdsBytes(element)) {
+                    return true;
+                }
+            }
+        }
+        return value instanceof byte[];
+    }
+
     static void check(ByteReader in, int length, MessageLimits limits) {
         checkContent(in, length, true, 0, 0, limits);
     }

@@ -1,6 +1,7 @@
 package io.waypost.message;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
@@ -29,14 +30,18 @@ public final class Message {
 
     public static final Message EMPTY = ofBody(new byte[0]);
 
-    // encoded = envelopeLength:varint envelope attributesLength:varint attributes body
+    // From start to its end: envelopeLength:varint envelope attributesLength:varint attributes body
     private final byte[] encoded;
+    private final int start;
     private final int bodyStart;
     private final @Nullable Stamp stamp;
-    private volatile @Nullable Map<String, @Nullable Object> decoded;
+    private volatile @Nullable Decoded decoded;
 
-    private Message(byte[] encoded, int bodyStart, @Nullable Stamp stamp) {
+    private record Decoded(Map<String, @Nullable Object> values, boolean holdsBytes) {}
+
+    private Message(byte[] encoded, int start, int bodyStart, @Nullable Stamp stamp) {
         this.encoded = encoded;
+        this.start = start;
         this.bodyStart = bodyStart;
         this.stamp = stamp;
     }
@@ -59,7 +64,7 @@ public final class Message {
     public static Message ofBody(byte[] body) {
         byte[] encoded = new byte[2 + body.length];
         System.arraycopy(body, 0, encoded, 2, body.length);
-        return new Message(encoded, 2, null);
+        return new Message(encoded, 0, 2, null);
     }
 
     public static Message ofText(String body) {
@@ -79,23 +84,37 @@ public final class Message {
 
     /** Takes the rest of a frame as a message that a hub has checked. */
     public static Message readChecked(ByteReader frame, @Nullable Stamp stamp) {
-        int start = frame.position();
+        int from = frame.position();
+        int bodyStart = skipToBody(frame) - from;
+        return new Message(Arrays.copyOfRange(frame.array(), from, frame.limit()), 0, bodyStart, stamp);
+    }
+
+    /** Like {@link #readChecked} with no copy, for a frame that ends its array and that nobody will change. */
+    public static Message adopt(ByteReader frame, Stamp stamp) {
+        int from = frame.position();
+        return new Message(frame.array(), from, skipToBody(frame), stamp);
+    }
+
+    private static int skipToBody(ByteReader frame) {
         frame.skipSized();
         frame.skipSized();
-        int bodyStart = frame.skip(frame.remaining()) - start;
-        return new Message(Arrays.copyOfRange(frame.array(), start, frame.limit()), bodyStart, stamp);
+        return frame.position();
+    }
+
+    private ByteReader reader() {
+        return new ByteReader().wrap(encoded, start, encoded.length);
     }
 
     public void writeTo(ByteWriter out) {
-        out.write(encoded);
+        out.write(encoded, start, encoded.length);
     }
 
     /** The bytes of the envelope, attributes and body, which is what a hub's size limit counts. */
     public int size() {
-        if (bodyStart == 2) {
+        if (bodyStart - start == 2) {
             return bodySize();
         }
-        ByteReader in = ByteReader.of(encoded);
+        ByteReader in = reader();
         int envelope = in.readVarint();
         in.skip(envelope);
         return envelope + in.readVarint() + bodySize();
@@ -129,18 +148,28 @@ public final class Message {
 
     /** The attributes, in the order of their names. */
     public Map<String, @Nullable Object> attributes() {
-        Map<String, @Nullable Object> attributes = decoded;
+        // An array can be changed, so each caller gets its own.
+        return cached().holdsBytes() ? decode().values() : cached().values();
+    }
+
+    private Decoded cached() {
+        Decoded attributes = decoded;
         if (attributes == null) {
-            ByteReader in = ByteReader.of(encoded);
-            in.skipSized();
-            attributes = AttributeCodec.readGroup(in, in.readVarint());
+            attributes = decode();
             decoded = attributes;
         }
         return attributes;
     }
 
+    private Decoded decode() {
+        ByteReader in = reader();
+        in.skipSized();
+        Map<String, @Nullable Object> values = AttributeCodec.readGroup(in, in.readVarint());
+        return new Decoded(values, AttributeCodec.holdsBytes(values));
+    }
+
     public boolean has(String name) {
-        return attributes().containsKey(name);
+        return cached().values().containsKey(name);
     }
 
     public String string(String name) {
@@ -170,7 +199,8 @@ public final class Message {
         if (!list.stream().allMatch(elementType::isInstance)) {
             throw wrongType(name, "a list of " + elementType.getSimpleName());
         }
-        return list.stream().map(elementType::cast).toList();
+        List<?> own = (List<?>) requireNonNull(attributes().get(name));
+        return own.stream().map(elementType::cast).toList();
     }
 
     /** Reads a nested group, as a message with those attributes. */
@@ -189,7 +219,7 @@ public final class Message {
     }
 
     private <T> T typed(String name, Class<T> type, String description) {
-        Object value = attributes().get(name);
+        Object value = cached().values().get(name);
         if (!type.isInstance(value)) {
             throw has(name)
                     ? wrongType(name, description)
@@ -219,7 +249,7 @@ public final class Message {
     }
 
     private SortedMap<Integer, byte[]> envelope() {
-        return Envelope.decode(ByteReader.of(ByteReader.of(encoded).readSized()));
+        return Envelope.decode(ByteReader.of(reader().readSized()));
     }
 
     /** Who sent it and when; present once a hub has delivered it. */
@@ -229,10 +259,10 @@ public final class Message {
 
     /** The same envelope and attributes around another body. */
     public Message withBody(byte[] body) {
-        ByteWriter out = new ByteWriter(bodyStart + body.length)
-                .write(encoded, 0, bodyStart)
+        ByteWriter out = new ByteWriter(bodyStart - start + body.length)
+                .write(encoded, start, bodyStart)
                 .write(body);
-        return new Message(out.toArray(), bodyStart, stamp);
+        return new Message(out.toArray(), 0, bodyStart - start, stamp);
     }
 
     public Builder toBuilder() {
@@ -243,12 +273,16 @@ public final class Message {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Message message && Arrays.equals(encoded, message.encoded);
+        return other instanceof Message message && encodedView().equals(message.encodedView());
     }
 
     @Override
     public int hashCode() {
-        return Arrays.hashCode(encoded);
+        return encodedView().hashCode();
+    }
+
+    private ByteBuffer encodedView() {
+        return ByteBuffer.wrap(encoded, start, encoded.length - start);
     }
 
     /** The message as JSON. */
@@ -313,7 +347,7 @@ public final class Message {
                     .writeSized(fields)
                     .writeSized(values)
                     .write(body);
-            return new Message(out.toArray(), bodyStart, null);
+            return new Message(out.toArray(), 0, bodyStart, null);
         }
     }
 }

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Deliveries {
 
+    /** A frame this large is a run of its own, so that its message can keep the array and need no second copy. */
+    private static final int ALONE_BYTES = 2048;
+
     private final Subscriptions subscriptions;
     private @Nullable Stamp stamp;
     private byte[] senderBytes = {};
@@ -44,7 +47,7 @@ final class Deliveries {
         if (stamp == null) {
             throw ErrorCode.PROTOCOL.because("The hub sent a delivery with no stamp before it.");
         }
-        if (bytes != runBytes || inbox != runInbox || from != runEnd) {
+        if (to - from >= ALONE_BYTES || bytes != runBytes || inbox != runInbox || from != runEnd) {
             handOver();
             runBytes = bytes;
             runInbox = inbox;

@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** The client's end of one connection. It reads the hub's frames on an I/O thread, and runs none of the user's code. */
 public final class Link implements Endpoint, FrameSplitter.Sink {
 
+    static final String NO_GREETING = "No greeting came. Is it a Waypost hub, and do both ends agree on ka or tls?";
+
     private static final int LONGEST_FRAME = 1 << 30;
 
     final CompletableFuture<byte[]> greeting = new CompletableFuture<>();
@@ -206,10 +208,11 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
                                             .formatted(rootOf(cause)),
                                     cause));
         } else {
+            String end = cause == null
+                    ? "The hub closed the connection."
+                    : "The connection broke: %s.".formatted(rootOf(cause));
             abort(ErrorCode.DISCONNECTED.because(
-                    cause == null
-                            ? "The hub closed the connection."
-                            : "The connection broke: %s.".formatted(rootOf(cause))));
+                    greeting.isDone() || welcome.isDone() ? end : end + " " + NO_GREETING));
         }
     }
 

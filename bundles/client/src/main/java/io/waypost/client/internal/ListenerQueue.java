@@ -82,18 +82,23 @@ final class ListenerQueue implements Runnable {
         }
     }
 
+    private synchronized @Nullable Gap takeOpenGap() {
+        Gap gap = openGap;
+        openGap = null;
+        return gap;
+    }
+
     void closeGap() {
-        Gap gap;
-        synchronized (this) {
-            gap = openGap;
-            openGap = null;
-        }
+        Gap gap = takeOpenGap();
         if (gap != null) {
             enqueue(gap);
         }
     }
 
     void report(Gap gap) {
+        if (gap.last()) {
+            takeOpenGap();
+        }
         closeGap();
         enqueue(gap);
     }
@@ -176,7 +181,8 @@ final class ListenerQueue implements Runnable {
         while (at < frames.length) {
             int end = at + Frames.LENGTH_BYTES + ByteReader.intAt(frames, at);
             try {
-                Delivery delivery = decode(reader.wrap(frames, at + Frames.LENGTH_BYTES + 1, end), run.stamp);
+                Delivery delivery = decode(
+                        reader.wrap(frames, at + Frames.LENGTH_BYTES + 1, end), run.stamp, end - at == frames.length);
                 if (delivery != null) {
                     listener.onDelivery(delivery);
                 }
@@ -190,7 +196,7 @@ final class ListenerQueue implements Runnable {
     }
 
     /** Returns null if every subscription that it matched has been closed since. */
-    private @Nullable Delivery decode(ByteReader frame, Stamp stamp) {
+    private @Nullable Delivery decode(ByteReader frame, Stamp stamp, boolean alone) {
         frame.readVarint();
         int count = frame.readVarint();
         ClientSubscription first = null;
@@ -214,7 +220,7 @@ final class ListenerQueue implements Runnable {
         } else {
             frame.skipSized();
         }
-        return new Delivery(topic, Message.readChecked(frame, stamp), matched);
+        return new Delivery(topic, alone ? Message.adopt(frame, stamp) : Message.readChecked(frame, stamp), matched);
     }
 
     private @Nullable ClientSubscription find(int subscriptionId) {

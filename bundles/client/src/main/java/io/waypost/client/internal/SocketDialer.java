@@ -49,8 +49,7 @@ public record SocketDialer(Address address, Identity identity, Trust trust) impl
                     "Cannot reach %s: %s.".formatted(address, WaypostException.describe(e)), e);
         }
         try {
-            String silence = "No greeting came. Is it a Waypost hub, and do both ends agree on ka or tls?";
-            Identify greeting = Identify.read(ByteReader.of(link.await(link.greeting, prompt, silence)));
+            Identify greeting = Identify.read(ByteReader.of(link.await(link.greeting, prompt, Link.NO_GREETING)));
             verify(greeting.hubKey(), socket);
             link.send(greeting.answer(new Identity(identity.name(), identity.login(), call.previous())));
             link.awaitWelcome(call.timeout());

@@ -118,18 +118,18 @@ final class TlsStream implements ByteStream {
         }
         ByteBuffer out = IoThread.current().encrypted();
         wrapControl(out);
-        if (engine.getHandshakeStatus() == HandshakeStatus.NOT_HANDSHAKING) {
-            wrapData(endpoint, views, out);
-        }
+        int consumed =
+                engine.getHandshakeStatus() == HandshakeStatus.NOT_HANDSHAKING ? wrapData(endpoint, views, out) : 0;
         if (out.position() == 0) {
             return Written.NOTHING;
         }
         channel.write(out.flip());
-        if (!out.hasRemaining()) {
-            return Written.ALL;
-        }
-        unwritten = ByteBuffer.wrap(Arrays.copyOfRange(out.array(), out.position(), out.limit()));
-        return Written.PART;
+        unwritten = out.hasRemaining()
+                ? ByteBuffer.wrap(Arrays.copyOfRange(out.array(), out.position(), out.limit()))
+                : null;
+        // Last, since the endpoint may answer by flushing another connection through this thread's buffer.
+        endpoint.sent(consumed);
+        return unwritten == null ? Written.ALL : Written.PART;
     }
 
     private void wrapControl(ByteBuffer out) throws SSLException {
@@ -139,10 +139,10 @@ final class TlsStream implements ByteStream {
         }
     }
 
-    private void wrapData(Endpoint endpoint, ByteBuffer[] views, ByteBuffer out) throws SSLException {
+    private int wrapData(Endpoint endpoint, ByteBuffer[] views, ByteBuffer out) throws SSLException {
         int count = endpoint.outgoing(views);
         if (count == 0) {
-            return;
+            return 0;
         }
         int consumed = 0;
         boolean progress = true;
@@ -152,7 +152,7 @@ final class TlsStream implements ByteStream {
             progress = result.bytesProduced() > 0;
         }
         Arrays.fill(views, 0, count, null);
-        endpoint.sent(consumed);
+        return consumed;
     }
 
     /** Tries once to tell the other side why the engine failed. Under the write lock, on an I/O thread. */

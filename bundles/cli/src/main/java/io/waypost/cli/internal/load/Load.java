@@ -21,7 +21,7 @@ import org.HdrHistogram.Histogram;
 public record Load(int size, int subscribers, int topics) {
 
     /** The publisher stays this near its slowest subscriber, since some systems drop messages when it does not. */
-    private static final int WINDOW_MESSAGES = Integer.getInteger("waypost.load.window", 32_768);
+    private static final int WINDOW_MESSAGES = 32_768;
 
     private static final int WINDOW_BYTES = 16 << 20;
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(20);

@@ -1,0 +1,33 @@
+package io.waypost.benchmarks;
+
+import io.waypost.cli.internal.load.LoadClient;
+import io.waypost.cli.internal.load.WaypostLoadClient;
+import io.waypost.client.Waypost;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/** One measurement of one system, in a JVM of its own so that neither client inherits the other's compiled code or heap. */
+public final class Trial {
+
+    static final String USER = "bench";
+
+    private Trial() {}
+
+    /** Takes the address, the scenario's index and the milliseconds to measure for, and prints the figure. */
+    public static void main(String[] arguments) throws InterruptedException {
+        String address = arguments[0];
+        Scenario scenario = Scenario.ALL.get(Integer.parseInt(arguments[1]));
+        Duration duration = Duration.ofMillis(Long.parseLong(arguments[2]));
+        Supplier<LoadClient> clients = address.startsWith("nats:")
+                ? () -> NatsLoadClient.connect(address)
+                : () -> new WaypostLoadClient(Waypost.client("bench")
+                        .login(USER, System.getenv("WAYPOST_PASSWORD"))
+                        .connect(address));
+        System.out.println(
+                scenario.latency()
+                        ? scenario.load()
+                                .latencyNanos(clients, duration, duration)
+                                .getValueAtPercentile(99)
+                        : scenario.load().deliveriesASecond(clients, duration, duration));
+    }
+}

@@ -1,0 +1,26 @@
+package io.waypost.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
+
+class ComparisonIT {
+
+    /** Only that the benchmark works: how fast either system is has no place in a test. */
+    @Test
+    void measuresBothSystemsAndPrintsTheirRatio() {
+        assumeTrue(NatsServer.isInstalled(), "nats-server is not installed");
+        StringWriter table = new StringWriter();
+
+        new CommandLine(new Comparison(new PrintWriter(table, true)))
+                .execute("--rounds=1", "--millis=200", "--only=^16 B, 1 to 10$|p99");
+
+        assertThat(table.toString())
+                .containsPattern("\\| 16 B, 1 to 10 \\| [\\d.]+ M/s .* \\| [\\d.]+ M/s .* \\| [\\d.]+ \\| 2.0")
+                .containsPattern("\\| 128 B, one at a time, p99 \\| \\d+ us .* \\| \\d+ us .* \\| [\\d.]+ \\| 1.0");
+    }
+}

@@ -1,0 +1,127 @@
+package io.waypost.harness;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** An unpacked Karaf, with free ports and no remote repository, driven through its own scripts. */
+public final class Distribution implements AutoCloseable {
+
+    private final Path home;
+    private @Nullable Program server;
+
+    /** Unpacks an archive into a folder. */
+    public Distribution(Path archive, Path home) {
+        this.home = home;
+        try {
+            Files.createDirectories(home);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Program.run(
+                        new ProcessBuilder(
+                                "tar", "-xzf", archive.toString(), "-C", home.toString(), "--strip-components", "1"),
+                        "")
+                .output();
+        set("org.apache.karaf.shell", "sshHost", "127.0.0.1");
+        set("org.apache.karaf.shell", "sshPort", freePort());
+        set("org.apache.karaf.management", "rmiRegistryPort", freePort());
+        set("org.apache.karaf.management", "rmiServerPort", freePort());
+        set("org.ops4j.pax.url.mvn", "org.ops4j.pax.url.mvn.offline", true);
+        set("org.ops4j.pax.url.mvn", "org.ops4j.pax.url.mvn.localRepository", home.resolve("empty-repository"));
+        set("io.waypost.dispatcher", "listeners", "ka:127.0.0.1:0");
+    }
+
+    /** The archive that the build made. */
+    public static Path archive() {
+        return Path.of(System.getProperty("waypost.archive"));
+    }
+
+    public static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Path etc() {
+        return home.resolve("etc");
+    }
+
+    public Path home() {
+        return home;
+    }
+
+    /** Edits a configuration file as an operator would. */
+    public void set(String pid, String key, Object value) {
+        Path file = etc().resolve(pid + ".cfg");
+        try {
+            String others = Files.exists(file)
+                    ? Files.readString(file).replaceAll("(?m)^" + Pattern.quote(key) + " *=.*\\n", "")
+                    : "";
+            Files.writeString(file, others + "\n" + key + " = " + value + "\n");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Starts Karaf in a 512 MiB heap, and does not wait. */
+    public void launch() {
+        ProcessBuilder karaf = script("karaf", "server");
+        karaf.environment().put("KARAF_EXEC", "exec");
+        karaf.environment().merge("EXTRA_JAVA_OPTS", "-Xmx512m", (given, heap) -> given + " " + heap);
+        server = new Program(karaf);
+    }
+
+    /** Starts the hub, and waits until it is ready. */
+    public void start() {
+        launch();
+        waypost("status", "--wait").output();
+    }
+
+    public Program server() {
+        return requireNonNull(server, "It is not running.");
+    }
+
+    public String address() {
+        try {
+            return Files.readAllLines(etc().resolve("waypost-hub.addresses")).get(0);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public ProcessBuilder script(String name, String... arguments) {
+        List<String> command =
+                new ArrayList<>(List.of(home.resolve("bin").resolve(name).toString()));
+        command.addAll(List.of(arguments));
+        return new ProcessBuilder(command);
+    }
+
+    public Program.Result waypost(String... arguments) {
+        return Program.run(script("waypost", arguments), "");
+    }
+
+    /** Runs commands in Karaf's shell, waiting for its SSH server if need be. */
+    public Program.Result shell(String... commands) {
+        return Program.run(script("client", "-b", "-r", "60", "-d", "1"), String.join("\n", commands));
+    }
+
+    @Override
+    public void close() {
+        if (server != null) {
+            server.close();
+            server = null;
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package io.waypost.itests;
+
+import io.waypost.transport.Address;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+
+/** A loopback proxy in front of the hub, which a test can freeze or cut as a network would. */
+final class Relay implements AutoCloseable {
+
+    private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+    private final AtomicLong bytesHeld = new AtomicLong();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private volatile CountDownLatch towardsHub = new CountDownLatch(0);
+    private volatile CountDownLatch towardsClient = new CountDownLatch(0);
+
+    Relay(String hub) throws IOException {
+        Address target = Address.parse(hub);
+        threads.submit(() -> {
+            while (true) {
+                Socket near = server.accept();
+                Socket far = new Socket(target.host(), target.port());
+                sockets.addAll(List.of(near, far));
+                threads.submit(() -> copy(near, far, () -> towardsHub));
+                threads.submit(() -> copy(far, near, () -> towardsClient));
+            }
+        });
+    }
+
+    private Void copy(Socket from, Socket to, Supplier<CountDownLatch> gate) throws Exception {
+        try (to) {
+            byte[] buffer = new byte[65536];
+            for (int length = from.getInputStream().read(buffer);
+                    length >= 0;
+                    length = from.getInputStream().read(buffer)) {
+                bytesHeld.addAndGet(length);
+                gate.get().await();
+                bytesHeld.addAndGet(-length);
+                to.getOutputStream().write(buffer, 0, length);
+            }
+            return null;
+        }
+    }
+
+    String address() {
+        return "ka:127.0.0.1:" + server.getLocalPort();
+    }
+
+    void freezeTowardsHub() {
+        towardsHub = new CountDownLatch(1);
+    }
+
+    void freezeTowardsClient() {
+        towardsClient = new CountDownLatch(1);
+    }
+
+    long bytesHeld() {
+        return bytesHeld.get();
+    }
+
+    void thaw() {
+        towardsHub.countDown();
+        towardsClient.countDown();
+    }
+
+    void cut() throws IOException {
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        server.close();
+        cut();
+        threads.shutdownNow();
+    }
+}

@@ -1,0 +1,43 @@
+package io.waypost.itests.karaf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.security.PrivilegedActionException;
+import java.security.PrivilegedExceptionAction;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import javax.security.auth.Subject;
+import org.apache.karaf.jaas.boot.principal.RolePrincipal;
+import org.apache.karaf.shell.api.console.Session;
+import org.apache.karaf.shell.api.console.SessionFactory;
+
+/** Runs commands inside the container, with one Karaf role. */
+record Shell(SessionFactory sessions, String role) {
+
+    String run(String command) throws Exception {
+        ByteArrayOutputStream output = new ByteArrayOutputStream();
+        PrintStream out = new PrintStream(output, true, UTF_8);
+        Subject subject = new Subject();
+        subject.getPrincipals().add(new RolePrincipal(role));
+        // Karaf remembers by thread which commands may be seen.
+        ExecutorService thread = Executors.newSingleThreadExecutor();
+        try {
+            thread.submit(() -> Subject.doAs(subject, (PrivilegedExceptionAction<Object>) () -> {
+                        try (Session session = sessions.create(InputStream.nullInputStream(), out, out)) {
+                            return session.execute(command);
+                        }
+                    }))
+                    .get(2, TimeUnit.MINUTES);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof PrivilegedActionException wrapper ? wrapper.getException() : e;
+        } finally {
+            thread.shutdown();
+        }
+        return output.toString(UTF_8);
+    }
+}
