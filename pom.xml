@@ -14,6 +14,7 @@
     <module>bundles</module>
     <module>features</module>
     <module>karaf-assembly</module>
+    <module>examples/plain-java</module>
     <module>itests</module>
     <module>benchmarks</module>
   </modules>

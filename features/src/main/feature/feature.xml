@@ -17,9 +17,12 @@
   <feature name="waypost-transport-mina" version="${project.version}" description="The ka and tls transports">
     <feature>scr</feature>
     <feature version="${project.version}">waypost-protocol</feature>
-    <!-- Stock Karaf describes its scr feature but does not ship these. Naming them here puts them in the .kar. -->
+    <!-- Stock Karaf's scr feature fetches all of these, even those that it then leaves out, and Karaf ships none.
+         Naming them here puts them in the .kar. -->
     <bundle start-level="30" dependency="true">mvn:org.osgi/org.osgi.service.component/1.5.1</bundle>
     <bundle start-level="30" dependency="true">mvn:org.apache.felix/org.apache.felix.scr/2.2.6</bundle>
+    <bundle start-level="30" dependency="true">mvn:org.apache.felix/org.apache.felix.inventory/1.1.0</bundle>
+    <bundle start-level="30" dependency="true">mvn:org.apache.felix/org.apache.felix.webconsole.plugins.ds/2.2.0</bundle>
     <bundle start-level="30" dependency="true">mvn:org.apache.karaf.scr/org.apache.karaf.scr.management/${karaf.version}</bundle>
     <bundle start-level="30" dependency="true">mvn:org.apache.karaf.scr/org.apache.karaf.scr.state/${karaf.version}</bundle>
     <bundle start-level="60">mvn:org.apache.mina/mina-core/${mina.version}</bundle>

@@ -76,6 +76,22 @@ class DistributionIT {
     }
 
     @Test
+    void thePlainJavaExampleRunsAsItsCommentSaysAndThenExits() {
+        ProcessBuilder java = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                hub.home() + "/lib/waypost/*",
+                System.getProperty("waypost.root")
+                        + "/examples/plain-java/src/main/java/io/waypost/example/Thermometer.java",
+                hub.address(),
+                "admin",
+                hub.etc() + "/waypost-admin.password");
+
+        assertThat(Program.run(java, "").output())
+                .startsWith("Reading[sensor=boiler, celsius=31.5] from admin on plant/boiler/temperature, to 1 ");
+    }
+
+    @Test
     void saysWhereThePasswordIsAndShowsItNowhere() throws IOException {
         Path file = hub.etc().resolve("waypost-admin.password");
         String password = Files.readString(file).strip();

@@ -20,7 +20,7 @@ class KarIT {
         try (Distribution karaf = new Distribution(Containers.stockKaraf(), home)) {
             Files.writeString(
                     karaf.etc().resolve("users.properties"),
-                    "\nops = " + UUID.randomUUID() + ",_g_:admingroup\n",
+                    "\nops = " + UUID.randomUUID() + ",admin,ssh\n",
                     StandardOpenOption.APPEND);
             Files.copy(Containers.kar(), home.resolve("deploy/waypost.kar"));
 
