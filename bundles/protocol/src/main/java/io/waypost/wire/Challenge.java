@@ -15,6 +15,9 @@ import javax.crypto.Cipher;
 /** The hub's side of one handshake. Its fresh key serves one connection, so a recorded answer opens on no other. */
 public final class Challenge {
 
+    /** Who the client says it is, and the proof for the welcome. */
+    public record Opened(Identity identity, String proof) {}
+
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private final PrivateKey freshKey;
@@ -49,7 +52,7 @@ public final class Challenge {
     }
 
     /** Opens the payload of an IDENTITY frame. */
-    public Identity open(ByteReader frame) {
+    public Opened open(ByteReader frame) {
         int version = frame.readVarint();
         if (version != Identify.VERSION) {
             throw ErrorCode.PROTOCOL.because("The client speaks protocol version %d, and this hub speaks %d."
@@ -57,9 +60,9 @@ public final class Challenge {
         }
         byte[] clientKey = frame.readSized();
         try {
-            byte[] plain = Seal.cipher(Cipher.DECRYPT_MODE, freshKey, clientKey, signed, clientKey)
-                    .doFinal(frame.readRest());
-            return Identity.of(Message.read(ByteReader.of(plain), MessageLimits.WIDEST));
+            Seal seal = new Seal(freshKey, clientKey, signed, clientKey);
+            byte[] plain = seal.cipher(Cipher.DECRYPT_MODE).doFinal(frame.readRest());
+            return new Opened(Identity.of(Message.read(ByteReader.of(plain), MessageLimits.WIDEST)), seal.proof());
         } catch (GeneralSecurityException e) {
             throw ErrorCode.PROTOCOL.because("The identity is not sealed to this connection's key.", e);
         }

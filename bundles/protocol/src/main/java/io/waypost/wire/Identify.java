@@ -19,6 +19,10 @@ import javax.crypto.Cipher;
  */
 public final class Identify {
 
+    /** The IDENTITY frame, and the proof that the hub's welcome must carry. */
+    @SuppressWarnings("ArrayRecordComponent") // Answers are never compared.
+    public record Answer(byte[] frame, String proof) {}
+
     public static final int VERSION = 1;
 
     static final int MAGIC = 0x57415950;
@@ -62,17 +66,19 @@ public final class Identify {
     }
 
     /** Makes the IDENTITY frame, which only the holder of this greeting's fresh key can open. */
-    public byte[] answer(Identity identity) {
+    public Answer answer(Identity identity) {
         try {
             KeyPair own = Seal.freshKeys();
             byte[] ownKey = own.getPublic().getEncoded();
             ByteWriter plain = new ByteWriter();
             identity.toMessage().writeTo(plain);
-            byte[] sealed = Seal.cipher(Cipher.ENCRYPT_MODE, own.getPrivate(), freshKey, signed, ownKey)
-                    .doFinal(plain.toArray());
-            return Frames.frame(
-                    Frames.IDENTITY,
-                    out -> out.writeVarint(VERSION).writeSized(ownKey).write(sealed));
+            Seal seal = new Seal(own.getPrivate(), freshKey, signed, ownKey);
+            byte[] sealed = seal.cipher(Cipher.ENCRYPT_MODE).doFinal(plain.toArray());
+            return new Answer(
+                    Frames.frame(
+                            Frames.IDENTITY,
+                            out -> out.writeVarint(VERSION).writeSized(ownKey).write(sealed)),
+                    seal.proof());
         } catch (GeneralSecurityException e) {
             throw ErrorCode.UNVERIFIED.because("The hub's greeting holds an unusable key.", e);
         }

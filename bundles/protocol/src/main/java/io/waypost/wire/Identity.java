@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What a client says of itself.
  *
  * @param login absent for a client that is anonymous or logs in by its certificate
- * @param previous the address that this client had before it lost its connection
+ * @param previous the proof of the connection that this client has lost, which the new one replaces
  */
 public record Identity(
         String name, @Nullable Login login, @Nullable String previous) {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The hub's answer to a client that it lets in.
  *
  * @param address what the hub calls this connection
+ * @param proof shows that the hub could open the identity, and names this connection if the client comes back
  * @param previousEnd why the client's previous connection ended, if the hub shed it
  */
 public record Welcome(
@@ -16,6 +17,7 @@ public record Welcome(
         String version,
         String address,
         String user,
+        String proof,
         Duration heartbeat,
         MessageLimits limits,
         int maxTopicBytes,
@@ -30,6 +32,7 @@ public record Welcome(
                 message.string("version"),
                 message.string("address"),
                 message.string("user"),
+                message.string("proof"),
                 Duration.ofMillis(message.integer("heartbeatMillis")),
                 new MessageLimits(
                         (int) message.integer("maxMessageBytes"), (int) message.integer("maxAttributes"), (int)
@@ -44,6 +47,7 @@ public record Welcome(
                 .attribute("version", version)
                 .attribute("address", address)
                 .attribute("user", user)
+                .attribute("proof", proof)
                 .attribute("heartbeatMillis", heartbeat.toMillis())
                 .attribute("maxMessageBytes", limits.bytes())
                 .attribute("maxAttributes", limits.attributes())

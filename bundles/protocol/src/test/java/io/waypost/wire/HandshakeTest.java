@@ -33,17 +33,19 @@ class HandshakeTest {
         Challenge challenge = new Challenge(hubKeys);
         Identify greeting = Identify.read(payload(challenge.frame()));
 
-        byte[] answer = greeting.answer(IDENTITY);
+        Identify.Answer answer = greeting.answer(IDENTITY);
 
         assertThat(greeting.hubKey()).isEqualTo(HubKey.parse(new HubKey(hubKeys.getPublic()) + "\r\n"));
-        assertThat(new String(answer, US_ASCII)).doesNotContain("secret");
+        assertThat(new String(answer.frame(), US_ASCII)).doesNotContain("secret");
         assertThat(IDENTITY.toString()).doesNotContain("secret");
-        assertThat(challenge.open(payload(answer))).isEqualTo(IDENTITY);
+        assertThat(challenge.open(payload(answer.frame()))).isEqualTo(new Challenge.Opened(IDENTITY, answer.proof()));
     }
 
     @Test
     void aRecordedAnswerOpensOnNoOtherConnection() {
-        byte[] recorded = Identify.read(payload(new Challenge(hubKeys).frame())).answer(IDENTITY);
+        byte[] recorded = Identify.read(payload(new Challenge(hubKeys).frame()))
+                .answer(IDENTITY)
+                .frame();
 
         assertThatThrownBy(() -> new Challenge(hubKeys).open(payload(recorded)))
                 .hasMessageContaining("not sealed to this connection");

@@ -2,12 +2,15 @@ package io.waypost.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.waypost.ErrorCode;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.client.Hub;
 import io.waypost.client.Listener;
+import io.waypost.dispatcher.ActionHandler;
+import io.waypost.dispatcher.Session;
 import io.waypost.message.Message;
 import io.waypost.time.Ticker;
 import io.waypost.wire.Frames;
@@ -202,6 +205,82 @@ class BackPressureTest {
                 .forEach(CompletableFuture::join);
 
         checks.forEach(check -> check.awaitAll(3));
+    }
+
+    @Test
+    void claimingProgressDoesNotLetAFrozenSubscriberHoldUpOthers() throws IOException {
+        hub.set("maxOutboxBytes", 1 << 20);
+        RawClient pretender = hub.raw("pretender").subscribe("a");
+        Ticker heart = hub.own(new Ticker("heart", failure -> {}));
+        heart.every(
+                Duration.ofMillis(50), () -> catchThrowable(() -> pretender.send(Frames.heartbeat(System.nanoTime()))));
+        Numbered healthy = Numbered.on(hub.connect("healthy"), "a");
+
+        Numbered.publish(hub.connect("publisher"), "a", 50_000, KIB);
+
+        healthy.awaitAll(50_000);
+        assertThat(shed())
+                .singleElement()
+                .satisfies(entry -> assertThat(entry.string("reason")).contains("held up a publisher"));
+    }
+
+    @Test
+    void oneMessageToVeryManyListenersIsNotCopiedForEach() throws IOException {
+        hub.set("stallSeconds", 600);
+        RawClient greedy = hub.raw("greedy");
+        for (int i = 1; i <= 5000; i++) {
+            greedy.subscribe(i, "a");
+        }
+
+        hub.connect("publisher")
+                .publishConfirmed("a", Message.ofBody(new byte[16_000]))
+                .join();
+
+        assertThat(hub.status().integer("bufferedBytes")).isBetween(1L, 8L << 20);
+        for (int i = 1; i <= 5000; i++) {
+            assertThat(greedy.expect(Frames.DELIVER).readVarint()).isEqualTo(i);
+        }
+    }
+
+    @Test
+    void aFrameThatTricklesInGivesUpItsRoomWhenOthersNeedIt() throws IOException {
+        hub.set("memoryBudgetBytes", 32 << 20);
+        RawClient hog = hub.raw("hog");
+        hog.send(new ByteWriter().writeInt(16 << 20).toArray());
+        await().until(() -> hub.status().integer("bufferedBytes") >= 16 << 20);
+
+        hub.connect("honest")
+                .publishConfirmed("a", Message.ofBody(new byte[4 << 20]))
+                .join();
+
+        assertThat(hog.expectEnd()).hasMessageContaining("while others waited for its room");
+    }
+
+    @Test
+    void aDrainingListenerIsNotShedWhileItsClientsLargeRequestWaits() {
+        CountDownLatch done = new CountDownLatch(1);
+        Hub client = smallClient("client");
+        Numbered slow = Numbered.on(client, "a", taking(Duration.ofMillis(1)));
+        hub.dispatcher.extensions().addAction(new ActionHandler() {
+            @Override
+            public String action() {
+                return "wait";
+            }
+
+            @Override
+            public Message handle(Session caller, Message request) {
+                await().until(() -> done.getCount() == 0);
+                return Message.EMPTY;
+            }
+        });
+        hub.set("handlerSeconds", 600);
+        client.action("wait").request(Message.EMPTY);
+        client.publish("large", Message.ofBody(new byte[5 << 20]));
+
+        Numbered.publish(hub.connect("publisher"), "a", 3000, 8 * KIB);
+
+        slow.awaitAll(3000);
+        done.countDown();
     }
 
     @Test

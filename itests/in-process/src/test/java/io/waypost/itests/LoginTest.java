@@ -10,15 +10,21 @@ import io.waypost.client.Hub;
 import io.waypost.client.Waypost;
 import io.waypost.dispatcher.access.Principal;
 import io.waypost.message.Message;
+import io.waypost.message.MessageLimits;
+import io.waypost.wire.Frames;
 import io.waypost.wire.HubKey;
 import io.waypost.wire.Installation;
+import io.waypost.wire.Welcome;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -232,6 +238,33 @@ public class LoginTest {
 
         assertThat(failure.code()).isEqualTo(ErrorCode.UNVERIFIED);
         assertThat(checks).hasValue(0);
+    }
+
+    @Test
+    void replayingTheHubsGreetingDoesNotPassForTheHub() throws Exception {
+        byte[] payload = hub.raw().expect(Frames.IDENTIFY).readRest();
+        try (ServerSocket impostor = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            CompletableFuture<Hub> connecting = CompletableFuture.supplyAsync(
+                    () -> hub.administrator("c").connect("ka:127.0.0.1:" + impostor.getLocalPort()));
+            try (Socket victim = impostor.accept()) {
+                victim.getOutputStream().write(Frames.frame(Frames.IDENTIFY, out -> out.write(payload)));
+                assertThat(victim.getInputStream().read()).isZero();
+                victim.getOutputStream()
+                        .write(new Welcome(
+                                        "hub",
+                                        "1",
+                                        "c1",
+                                        "admin",
+                                        "0".repeat(64),
+                                        Duration.ofSeconds(5),
+                                        MessageLimits.WIDEST,
+                                        1024,
+                                        null)
+                                .frame());
+
+                assertThat(failureOf(connecting::join)).hasMessageContaining("without proving that it is the hub");
+            }
+        }
     }
 
     @Test

@@ -28,7 +28,8 @@ final class RawClient implements AutoCloseable {
 
     byte[] answerGreeting(String name, String user, String password) throws IOException {
         return Identify.read(expect(Frames.IDENTIFY))
-                .answer(new Identity(name, new Identity.Login(user, password), null));
+                .answer(new Identity(name, new Identity.Login(user, password), null))
+                .frame();
     }
 
     RawClient logIn(String name, String user, String password) throws IOException {
@@ -38,13 +39,18 @@ final class RawClient implements AutoCloseable {
     }
 
     RawClient subscribe(String pattern) throws IOException {
+        return subscribe(1, pattern);
+    }
+
+    /** The number is both the inbox and the subscription. */
+    RawClient subscribe(int number, String pattern) throws IOException {
         send(Frames.frame(
                 Frames.SUBSCRIBE,
                 out -> out.writeVarint(1)
-                        .writeVarint(1)
+                        .writeVarint(number)
                         .writeByte(0)
                         .writeVarint(1)
-                        .writeVarint(1)
+                        .writeVarint(number)
                         .writeText(pattern)));
         expect(Frames.CONFIRM);
         return this;

@@ -10,6 +10,7 @@ import io.waypost.WaypostException;
 import io.waypost.client.Hub;
 import io.waypost.client.Observer;
 import io.waypost.dispatcher.Session;
+import io.waypost.dispatcher.Verdict;
 import io.waypost.harness.Distribution;
 import io.waypost.message.Message;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -89,6 +91,51 @@ class ReconnectTest {
         assertThatThrownBy(client::flush).hasMessageContaining("may not have reached the hub");
         await().until(confirmed::isDone);
         assertThat(client.publishConfirmed("a", Message.EMPTY).join()).isZero();
+    }
+
+    @Test
+    void whatWasSentOnALostConnectionNeverOvertakesWhatIsSentOnTheNext() throws IOException {
+        Recorder recorder = Recorder.on(hub.connect("receiver"), "#");
+        Relay relay = hub.own(new Relay(hub.address()));
+        Hub client = hub.own(hub.administrator("client").connect(relay.address(), hub.address()));
+        Semaphore stuck = new Semaphore(0);
+        CompletableFuture<Session> old = new CompletableFuture<>();
+        hub.broker.addAuthorizer((session, request) -> {
+            if (old.complete(session)) {
+                stuck.acquireUninterruptibly();
+            }
+            return Verdict.accept();
+        });
+        CompletableFuture<Integer> first = client.publishConfirmed("old", Message.EMPTY);
+        old.join();
+
+        relay.cutClientsOnly();
+        await().until(first::isDone);
+        client.publishConfirmed("new", Message.EMPTY).join();
+        stuck.release();
+
+        assertThat(old.join().isOpen()).isFalse();
+        assertThat(recorder.next().topic()).isEqualTo("new");
+        await().during(Duration.ofMillis(300)).until(recorder::isEmpty);
+    }
+
+    @Test
+    void aSubscriptionUnderWayWhenTheBrokerRestartsEndsUpAtTheNewOne() {
+        Hub client = hub.connect("client");
+        Semaphore stuck = new Semaphore(0);
+        hub.broker.addAuthorizer((session, request) -> {
+            stuck.acquireUninterruptibly();
+            return Verdict.accept();
+        });
+        CompletableFuture<Recorder> subscribing = CompletableFuture.supplyAsync(() -> Recorder.on(client, "a"));
+        await().until(stuck::hasQueuedThreads);
+
+        hub.stopBroker();
+        hub.startBroker();
+        stuck.release();
+
+        subscribing.join();
+        assertThat(client.publishConfirmed("a", Message.EMPTY).join()).isEqualTo(1);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.waypost.itests;
 
 import io.waypost.transport.Address;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -20,6 +21,7 @@ final class Relay implements AutoCloseable {
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private final AtomicLong bytesHeld = new AtomicLong();
     private final ExecutorService threads = Executors.newCachedThreadPool();
+    private volatile boolean halfOpen;
     private volatile CountDownLatch towardsHub = new CountDownLatch(0);
     private volatile CountDownLatch towardsClient = new CountDownLatch(0);
 
@@ -37,7 +39,7 @@ final class Relay implements AutoCloseable {
     }
 
     private Void copy(Socket from, Socket to, Supplier<CountDownLatch> gate) throws Exception {
-        try (to) {
+        try (Closeable end = () -> closeUnlessHalfOpen(to)) {
             byte[] buffer = new byte[65536];
             for (int length = from.getInputStream().read(buffer);
                     length >= 0;
@@ -48,6 +50,12 @@ final class Relay implements AutoCloseable {
                 to.getOutputStream().write(buffer, 0, length);
             }
             return null;
+        }
+    }
+
+    private void closeUnlessHalfOpen(Socket socket) throws IOException {
+        if (!halfOpen) {
+            socket.close();
         }
     }
 
@@ -70,6 +78,12 @@ final class Relay implements AutoCloseable {
     void thaw() {
         towardsHub.countDown();
         towardsClient.countDown();
+    }
+
+    /** The hub is left with a connection that looks open. */
+    void cutClientsOnly() throws IOException {
+        halfOpen = true;
+        sockets.get(0).close();
     }
 
     void cut() throws IOException {

@@ -25,6 +25,7 @@ final class LoginQueue implements AutoCloseable {
     static final Duration PENALTY = Duration.ofSeconds(1);
 
     private static final int LONGEST_LINE = 8;
+    private static final int MOST_LINES = 2048;
     private static final int SUSPICIOUS = 3;
 
     /** A user at an address. */
@@ -68,6 +69,10 @@ final class LoginQueue implements AutoCloseable {
 
     synchronized CompletableFuture<Optional<Principal>> submit(
             Origin origin, String digest, Supplier<Optional<Principal>> work) {
+        if (!lines.containsKey(origin) && !hasRoomFor(origin.address)) {
+            return CompletableFuture.failedFuture(
+                    ErrorCode.UNAVAILABLE.because("Too many passwords are waiting to be checked. Try again later."));
+        }
         Line line = lines.computeIfAbsent(origin, none -> new Line());
         if (line.checks.size() >= LONGEST_LINE && !line.checks.containsKey(digest)) {
             return CompletableFuture.failedFuture(ErrorCode.UNAVAILABLE.because(
@@ -76,6 +81,14 @@ final class LoginQueue implements AutoCloseable {
         Check check = line.checks.computeIfAbsent(digest, none -> new Check(work, new CompletableFuture<>()));
         serve();
         return check.result;
+    }
+
+    private boolean hasRoomFor(InetAddress address) {
+        return lines.size() < MOST_LINES
+                && lines.keySet().stream()
+                                .filter(origin -> origin.address.equals(address))
+                                .count()
+                        < MOST_LINES / 2;
     }
 
     private synchronized void serve() {

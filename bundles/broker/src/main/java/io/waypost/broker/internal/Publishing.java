@@ -45,6 +45,18 @@ final class Publishing {
             return false;
         }
         Client sender = registry.clientOf(request.session());
+        // Not a finally: after the error that abandons a call, the next request may already be using the matches.
+        try {
+            publish(request, frame, hooks, sender);
+        } catch (RuntimeException e) {
+            sender.matches.clear();
+            throw e;
+        }
+        sender.matches.clear();
+        return true;
+    }
+
+    private void publish(Request request, ByteReader frame, Hooks hooks, Client sender) {
         byte[] bytes = frame.array();
         int from = frame.position();
         int topicStart = frame.skipSized();
@@ -63,8 +75,6 @@ final class Publishing {
                         Message.readChecked(frame.wrap(bytes, messageStart, frame.limit()), null))
                 : null;
         request.confirm(route(request, sender, bytes, from, frame.limit(), conversion));
-        sender.matches.clear();
-        return true;
     }
 
     private static void checkAllowed(Session sender, TopicName topic) {

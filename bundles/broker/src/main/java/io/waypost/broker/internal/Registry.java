@@ -6,6 +6,7 @@ import io.waypost.ErrorCode;
 import io.waypost.dispatcher.Session;
 import io.waypost.topic.TopicPattern;
 import io.waypost.topic.TopicTree;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -14,7 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /** All subscriptions, by pattern and by client, within their limits. Matching takes no lock. */
 final class Registry {
@@ -24,6 +27,7 @@ final class Registry {
 
     private final Map<Session, Client> clients = new ConcurrentHashMap<>();
     private final Map<String, Integer> countByUser = new HashMap<>();
+    private volatile boolean closed;
     private int maxPerUser;
     private long budgetBytes;
     private long usedBytes;
@@ -32,6 +36,15 @@ final class Registry {
     synchronized void configure(int perUser, long bytes) {
         maxPerUser = perUser;
         budgetBytes = bytes;
+    }
+
+    /** Takes no more subscriptions. */
+    void close() {
+        closed = true;
+    }
+
+    boolean isClosed() {
+        return closed;
     }
 
     Client clientOf(Session session) {
@@ -61,15 +74,20 @@ final class Registry {
     /** Adds all or none, and returns the patterns of the ids that are new. */
     List<TopicPattern> add(Client client, int inbox, boolean echo, Map<Integer, TopicPattern> patterns) {
         synchronized (client) {
+            if (closed) {
+                throw ErrorCode.UNAVAILABLE.because("The hub's broker has stopped.");
+            }
             Map<Integer, TopicPattern> fresh = new LinkedHashMap<>(patterns);
             fresh.keySet().removeIf(id -> !client.session.isOpen() || client.entries.containsKey(id));
             reserve(client.session.principal().user(), fresh.values());
-            fresh.forEach((id, pattern) -> {
-                Entry entry = new Entry(client, client.session.openInbox(inbox), id, pattern, echo);
+            List<Entry> entries = new ArrayList<>();
+            fresh.forEach((id, pattern) ->
+                    entries.add(new Entry(client, client.session.openInbox(inbox), id, pattern, echo)));
+            for (Entry entry : entries) {
                 entry.review(client.session.permissions());
-                client.entries.put(id, entry);
-                link(entry);
-            });
+                client.entries.put(entry.id, entry);
+            }
+            byPattern(entries).forEach(this::link);
             return List.copyOf(fresh.values());
         }
     }
@@ -98,14 +116,21 @@ final class Registry {
         usedBytes += bytes;
     }
 
-    private synchronized void link(Entry entry) {
-        Entry[] old = Objects.requireNonNullElseGet(index.get(entry.pattern), () -> new Entry[0]);
-        int found = Arrays.binarySearch(old, entry, Entry.BY_INBOX);
-        int at = found < 0 ? -found - 1 : found + 1;
-        Entry[] grown = Arrays.copyOf(old, old.length + 1);
-        System.arraycopy(old, at, grown, at + 1, old.length - at);
-        grown[at] = entry;
-        index.put(entry.pattern, grown);
+    /** Each pattern's array is then copied once, however many of its entries change. */
+    private static Collection<List<Entry>> byPattern(List<Entry> entries) {
+        return entries.stream()
+                .collect(Collectors.groupingBy(entry -> entry.pattern.text()))
+                .values();
+    }
+
+    /** Takes entries of one pattern and inbox. */
+    private synchronized void link(List<Entry> entries) {
+        Entry first = entries.get(0);
+        Entry[] old = Objects.requireNonNullElseGet(index.get(first.pattern), () -> new Entry[0]);
+        int found = Arrays.binarySearch(old, first, Entry.BY_INBOX);
+        List<Entry> grown = new ArrayList<>(Arrays.asList(old));
+        grown.addAll(found < 0 ? -found - 1 : found + 1, entries);
+        index.put(first.pattern, grown.toArray(Entry[]::new));
     }
 
     /** Returns the patterns of those that existed. */
@@ -116,23 +141,24 @@ final class Registry {
                     .map(client.entries::remove)
                     .filter(Objects::nonNull)
                     .toList();
-            removed.forEach(this::unlink);
+            byPattern(removed).forEach(this::unlink);
         }
         removed.forEach(entry -> entry.inbox.release());
         return removed.stream().map(entry -> entry.pattern).toList();
     }
 
-    private synchronized void unlink(Entry entry) {
-        Entry[] old = requireNonNull(index.get(entry.pattern));
-        if (old.length == 1) {
-            index.remove(entry.pattern);
+    /** Takes entries of one pattern and client. */
+    private synchronized void unlink(List<Entry> entries) {
+        Entry first = entries.get(0);
+        List<Entry> left = new ArrayList<>(Arrays.asList(requireNonNull(index.get(first.pattern))));
+        Set<Entry> gone = Set.copyOf(entries);
+        left.removeIf(entry -> entry.client == first.client && gone.contains(entry));
+        if (left.isEmpty()) {
+            index.remove(first.pattern);
         } else {
-            int at = Arrays.asList(old).indexOf(entry);
-            Entry[] shrunk = Arrays.copyOf(old, old.length - 1);
-            System.arraycopy(old, at + 1, shrunk, at, shrunk.length - at);
-            index.put(entry.pattern, shrunk);
+            index.put(first.pattern, left.toArray(Entry[]::new));
         }
-        account(entry.client.session.principal().user(), -1, -Entry.weigh(entry.pattern));
+        account(first.client.session.principal().user(), -entries.size(), -entries.size() * Entry.weigh(first.pattern));
     }
 
     /** Forgets a client, and returns the patterns that it had. */

@@ -63,6 +63,10 @@ final class Subscribing {
         hooks.authorize(request, new RequestAuthorizer.Subscribe(List.copyOf(patterns.values())));
         List<TopicPattern> added = registry.add(registry.clientOf(session), inbox, flags != Frames.NO_ECHO, patterns);
         tell(request, hooks, added, (listener, pattern) -> listener.subscribed(session, pattern));
+        if (registry.isClosed()) {
+            // The notice that closing sent may have come before the confirmation, when it meant nothing to the client.
+            session.notice(Names.SUBSCRIPTIONS_LOST, Message.EMPTY);
+        }
         return true;
     }
 

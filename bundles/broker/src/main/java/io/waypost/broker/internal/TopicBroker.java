@@ -77,6 +77,7 @@ public final class TopicBroker
     @Deactivate
     @Override
     public void close() {
+        registry.close();
         for (Client client : registry.clients()) {
             if (!client.snapshot().isEmpty()) {
                 closed(client.session);

@@ -312,7 +312,7 @@ public final class ClientHub implements Hub {
         try {
             if (isConnected()
                     ? !requests.isEmpty() || last == null || last.outgoing.isBusy()
-                    : requests.holdsPublications()) {
+                    : requests.holdsPublications() && !requests.hasGivenUp()) {
                 ping().get(tuning.timeout().toNanos(), TimeUnit.NANOSECONDS);
             }
         } catch (ExecutionException | TimeoutException | WaypostException e) {

@@ -11,6 +11,7 @@ import io.waypost.transport.Connection;
 import io.waypost.transport.Endpoint;
 import io.waypost.wire.FrameSplitter;
 import io.waypost.wire.Frames;
+import io.waypost.wire.Identify;
 import io.waypost.wire.Welcome;
 import java.nio.ByteBuffer;
 import java.security.cert.CertificateException;
@@ -43,7 +44,9 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
     private final FrameSplitter splitter = new FrameSplitter(this);
     private final ByteReader reader = new ByteReader();
     private final Deliveries deliveries;
+    private volatile @Nullable String expectedProof;
     private volatile boolean heard;
+    private boolean welcomed;
     private volatile boolean paused;
     private volatile boolean leaving;
     private int ticks;
@@ -60,6 +63,11 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
     void send(byte[] frame) {
         outgoing.add(frame);
         connection.flush();
+    }
+
+    void identify(Identify.Answer answer) {
+        expectedProof = answer.proof();
+        send(answer.frame());
     }
 
     <T> T await(CompletableFuture<T> step, Duration timeout, String silence) {
@@ -87,7 +95,7 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
                 splitter.feed(bytes, from, to);
             }
         } catch (WaypostException e) {
-            abort(welcome.isDone() ? e : ErrorCode.DISCONNECTED.because(e.getMessage()));
+            abort(welcomed || e.code() == ErrorCode.UNVERIFIED ? e : ErrorCode.DISCONNECTED.because(e.getMessage()));
         } finally {
             deliveries.handOver();
             reader.release();
@@ -96,12 +104,16 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
 
     @Override
     public int longestFrame() {
-        return welcome.isDone() ? LONGEST_FRAME : Frames.LONGEST_BEFORE_LOGIN;
+        return welcomed ? LONGEST_FRAME : Frames.LONGEST_BEFORE_LOGIN;
     }
 
     @Override
     public void frame(byte[] bytes, int from, int to, boolean owned) {
         int type = reader.wrap(bytes, from + Frames.LENGTH_BYTES, to).readByte();
+        if (!welcomed) {
+            handshake(type);
+            return;
+        }
         if (type == Frames.DELIVER) {
             deliveries.add(reader.readVarint(), bytes, from, to, owned);
             return;
@@ -118,15 +130,33 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
             }
             case Frames.HEARTBEAT -> outgoing.handled(reader.readLong());
             case Frames.NOTICE -> subscriptions.notice(reader.readText(), Message.readChecked(reader, null));
-            case Frames.IDENTIFY -> greeting.complete(reader.readRest());
-            case Frames.WELCOME -> {
-                if (!greeting.isDone() && connection.remote() != null) {
-                    throw ErrorCode.PROTOCOL.because("The other end said welcome without showing who it is.");
-                }
-                welcome.complete(Welcome.of(Message.read(reader, MessageLimits.WIDEST)));
-            }
             case Frames.DONE -> abort(Frames.readFailure(reader));
             default -> {} // A later hub may send more kinds than this client knows.
+        }
+    }
+
+    /** Until the hub has proved itself, nothing that it sends reaches a listener. */
+    private void handshake(int type) {
+        boolean local = connection.remote() == null;
+        switch (type) {
+            case Frames.IDENTIFY -> greeting.complete(reader.readRest());
+            case Frames.WELCOME -> {
+                Welcome offered = Welcome.of(Message.read(reader, MessageLimits.WIDEST));
+                if (!local && !offered.proof().equals(expectedProof)) {
+                    throw ErrorCode.UNVERIFIED.because(
+                            "The other end said welcome without proving that it is the hub.");
+                }
+                welcomed = welcome.complete(offered);
+            }
+            case Frames.DONE -> {
+                WaypostException reason = Frames.readFailure(reader);
+                // A stranger must not be able to make the client give up for good.
+                boolean premature = !local && expectedProof == null && Reconnector.isFinal(reason);
+                abort(premature ? ErrorCode.DISCONNECTED.because(reason.getMessage()) : reason);
+            }
+            default ->
+                throw ErrorCode.PROTOCOL.because(
+                        "The other end sent a frame of type %d before its welcome.".formatted(type));
         }
     }
 

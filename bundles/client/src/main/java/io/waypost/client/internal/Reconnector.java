@@ -95,7 +95,7 @@ final class Reconnector {
             try {
                 Link link = dialers.get(Math.floorMod(next.getAndIncrement(), dialers.size()))
                         .dial(new Dialer.Call(runtime, links, timeout, previous));
-                previous = link.welcome.join().address();
+                previous = link.welcome.join().proof();
                 return link;
             } catch (WaypostException e) {
                 failures.add(e);

@@ -205,6 +205,11 @@ final class SendQueue {
         return waiting.stream().anyMatch(batch -> batch.unconfirmedEnd > 0);
     }
 
+    /** Whether the hub has been away for longer than anyone should wait. */
+    synchronized boolean hasGivenUp() {
+        return isOverdue(0);
+    }
+
     synchronized boolean isEmpty() {
         return waiting.isEmpty();
     }

@@ -51,7 +51,7 @@ public record SocketDialer(Address address, Identity identity, Trust trust) impl
         try {
             Identify greeting = Identify.read(ByteReader.of(link.await(link.greeting, prompt, Link.NO_GREETING)));
             verify(greeting.hubKey(), socket);
-            link.send(greeting.answer(new Identity(identity.name(), identity.login(), call.previous())));
+            link.identify(greeting.answer(new Identity(identity.name(), identity.login(), call.previous())));
             link.awaitWelcome(call.timeout());
             return link;
         } catch (WaypostException e) {

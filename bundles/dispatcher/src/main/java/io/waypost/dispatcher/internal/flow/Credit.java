@@ -78,7 +78,7 @@ public final class Credit {
     }
 
     synchronized boolean keepsIdleReceiverWaiting() {
-        return taken >= limit && receivers.stream().anyMatch(Receiver::isIdle);
+        return (taken >= limit || isBlocked()) && receivers.stream().anyMatch(Receiver::isIdle);
     }
 
     synchronized void holdBy(Valve valve) {

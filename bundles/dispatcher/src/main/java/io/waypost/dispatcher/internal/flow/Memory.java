@@ -3,6 +3,7 @@ package io.waypost.dispatcher.internal.flow;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The hub-wide budget for outboxes, waiting requests and partial frames, and the pool of outbox chunks. It is charged by
@@ -24,12 +25,19 @@ public final class Memory {
 
     static final int LARGE_CHUNK = 32 * 1024;
 
+    private static final int LINK_OVERHEAD = 200;
+
+    /** Frames up to this size do not queue behind large ones. */
+    private static final int MODEST_FRAME = 1 << 20;
+
     private final AtomicLong used = new AtomicLong();
     private final Deque<Chunk> small = new ArrayDeque<>();
     private final Deque<Chunk> large = new ArrayDeque<>();
     private volatile long budget = Long.MAX_VALUE / 4;
     private volatile long outboxLimit = Long.MAX_VALUE / 4;
     private volatile int outboxes = 1;
+    private volatile boolean refusedThisTick;
+    private volatile boolean contended;
     private long reserved;
 
     public void configure(long budgetBytes, long outboxBytes) {
@@ -72,7 +80,8 @@ public final class Memory {
     /** Sets aside room for a whole frame before it is read, so that half-read frames never wait for each other. */
     public synchronized boolean reserve(int frameBytes) {
         boolean fits = used.get() < mostOf(budget) || used.get() + frameBytes <= budget;
-        if (!fits || (reserved > 0 && reserved + frameBytes > budget / 2)) {
+        if (!fits || (frameBytes > MODEST_FRAME && reserved > 0 && reserved + frameBytes > budget / 2)) {
+            refusedThisTick = true;
             return false;
         }
         reserved += frameBytes;
@@ -80,33 +89,54 @@ public final class Memory {
         return true;
     }
 
+    /** Whether a frame is waiting for room. */
+    public boolean isContended() {
+        return contended;
+    }
+
     public synchronized void unreserve(int frameBytes) {
         reserved -= frameBytes;
         charge(-frameBytes);
     }
 
+    /** Sizes other than the two usual ones are for the header before a link, and pay for that link's objects too. */
     Chunk borrow(int size) {
-        charge(size);
-        Deque<Chunk> pool = size == SMALL_CHUNK ? small : large;
-        Chunk chunk;
-        synchronized (pool) {
-            chunk = pool.pollLast();
+        Deque<Chunk> pool = poolOf(size);
+        charge(pool == null ? size + LINK_OVERHEAD : size);
+        Chunk chunk = null;
+        if (pool != null) {
+            synchronized (pool) {
+                chunk = pool.pollLast();
+            }
         }
         return chunk == null ? new Chunk(new byte[size], null) : chunk;
     }
 
     void giveBack(Chunk chunk) {
-        charge(-chunk.bytes.length);
-        chunk.reset();
-        Deque<Chunk> pool = chunk.bytes.length == SMALL_CHUNK ? small : large;
-        synchronized (pool) {
-            pool.addLast(chunk);
+        int size = chunk.bytes.length;
+        Deque<Chunk> pool = poolOf(size);
+        charge(pool == null ? -size - LINK_OVERHEAD : -size);
+        if (pool != null) {
+            chunk.reset();
+            synchronized (pool) {
+                pool.addLast(chunk);
+            }
         }
+    }
+
+    private @Nullable Deque<Chunk> poolOf(int size) {
+        return switch (size) {
+            case SMALL_CHUNK -> small;
+            case LARGE_CHUNK -> large;
+            default -> null;
+        };
     }
 
     /** Lets the pools shrink by their coldest chunks, and notes among how many the budget is shared. */
     public void tick(int connections) {
         outboxes = Math.max(1, connections);
+        contended = refusedThisTick;
+        refusedThisTick = false;
         shrink(small);
         shrink(large);
     }

@@ -61,6 +61,9 @@ public final class Outbox {
             lastRound = round;
             copy(stamp, 0, stamp.length);
         }
+        if (shared != null && (tail == null || tail.room() < header.size())) {
+            append(memory.borrow(header.size()));
+        }
         copy(header.array(), 0, header.size());
         if (shared == null) {
             copy(bytes, from, to);

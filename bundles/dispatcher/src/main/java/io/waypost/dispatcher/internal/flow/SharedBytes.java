@@ -5,9 +5,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** A large payload that outboxes refer to and do not copy. The budget pays for it once, until the last lets go. */
 public final class SharedBytes {
 
-    /** Below this, a copy is cheaper than a link. */
-    public static final int THRESHOLD = 16 * 1024;
-
     final byte[] bytes;
     final int from;
     final int to;

@@ -28,6 +28,9 @@ final class Batch implements Request {
 
     private static final Logger LOG = LoggerFactory.getLogger(Batch.class);
 
+    /** A run is cut at this many bytes in or out, so that a lane which never empties still meets back-pressure. */
+    private static final int MOST_BYTES = 256 * 1024;
+
     private final HubSession session;
     private final Exchange exchange;
     private final @Nullable Lane lane;
@@ -37,7 +40,7 @@ final class Batch implements Request {
     private int size;
     private long handledBytes;
     private int handled;
-    private boolean answered;
+    private int answeredBytes;
 
     /** {@code lane} is null on the reading thread. */
     Batch(HubSession session, @Nullable Lane lane) {
@@ -59,6 +62,7 @@ final class Batch implements Request {
         round.beginRequest(owned ? frame.array() : null);
         try {
             if (!dispatch(type, frame)) {
+                round.endRequest();
                 return false;
             }
         } catch (WaypostException e) {
@@ -67,6 +71,7 @@ final class Batch implements Request {
                 throw e;
             }
             if (e.code() == ErrorCode.UNAVAILABLE && (lane == null || lane.keepsWaiting())) {
+                round.endRequest();
                 return false;
             }
             refuse(e);
@@ -75,6 +80,9 @@ final class Batch implements Request {
             refuse(ErrorCode.FAILED.because("The hub failed on this request. Its log has the cause."));
         }
         finishRequest();
+        if (answeredBytes >= MOST_BYTES || handledBytes >= MOST_BYTES) {
+            flush();
+        }
         return true;
     }
 
@@ -131,8 +139,8 @@ final class Batch implements Request {
             handled = 0;
         }
         round.flush();
-        if (answered) {
-            answered = false;
+        if (answeredBytes > 0) {
+            answeredBytes = 0;
             session.line.connection.flush();
             // A client that does not read its answers is held by its own outbox.
             round.heed(session.valve);
@@ -164,7 +172,7 @@ final class Batch implements Request {
 
     private void answer(byte[] frame, int length) {
         session.line.outbox.add(frame, length);
-        answered = true;
+        answeredBytes += length;
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -65,8 +66,11 @@ final class Greeting implements Stage {
     static void local(Exchange exchange, Line line, String symbolicName) {
         Greeting greeting = new Greeting(exchange, line, () -> false);
         line.enter(greeting);
-        greeting.offload(
-                () -> greeting.welcome(new Identity(symbolicName, null, null), Principal.bundle(symbolicName)));
+        greeting.offload(() -> greeting.welcome(
+                new Challenge.Opened(
+                        new Identity(symbolicName, null, null),
+                        UUID.randomUUID().toString()),
+                Principal.bundle(symbolicName)));
     }
 
     InetAddress source() {
@@ -100,18 +104,18 @@ final class Greeting implements Stage {
         }
         byte[] sealed = payload.readRest();
         offload(() -> {
-            Identity identity = challenge.open(ByteReader.of(sealed));
-            attempt(() -> authenticate(identity));
+            Challenge.Opened answer = challenge.open(ByteReader.of(sealed));
+            attempt(() -> authenticate(answer));
         });
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
-    private void authenticate(Identity identity) {
-        CompletableFuture<Principal> pending = principalOf(identity);
+    private void authenticate(Challenge.Opened answer) {
+        CompletableFuture<Principal> pending = principalOf(answer.identity());
         verdict = pending;
         pending.whenComplete((principal, failure) -> {
             if (failure == null) {
-                attempt(() -> welcome(identity, principal));
+                attempt(() -> welcome(answer, principal));
             } else {
                 line.end(WaypostException.from(failure, ErrorCode.FAILED));
             }
@@ -154,13 +158,15 @@ final class Greeting implements Stage {
         }
     }
 
-    private void welcome(Identity identity, Principal principal) {
+    private void welcome(Challenge.Opened answer, Principal principal) {
+        Identity identity = answer.identity();
+        exchange.roster.retire(identity.previous(), principal);
         BooleanSupplier admitted = principal.kind() == Principal.Kind.ANONYMOUS ? anonymousAllowed : () -> true;
         exchange.roster
                 .enrol(
                         principal,
-                        (number, permissions) -> new HubSession(
-                                exchange, line, number, identity.name(), principal, permissions, admitted))
+                        (number, permissions) ->
+                                new HubSession(exchange, line, number, answer, principal, permissions, admitted))
                 .start(exchange.sheddings.reasonFor(principal.user(), identity));
         exchange.admission.leave(this);
     }

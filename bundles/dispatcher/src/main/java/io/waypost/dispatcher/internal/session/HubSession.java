@@ -14,6 +14,7 @@ import io.waypost.message.Message;
 import io.waypost.message.Sender;
 import io.waypost.text.Printable;
 import io.waypost.transport.Address;
+import io.waypost.wire.Challenge;
 import io.waypost.wire.Frames;
 import io.waypost.wire.Welcome;
 import java.net.InetSocketAddress;
@@ -32,15 +33,13 @@ final class HubSession implements Session, Stage, Valve.Gauge {
 
     private static final Logger LOG = LoggerFactory.getLogger(HubSession.class);
 
-    /** A large frame holds room in the budget, so it must arrive at least this fast to count as a sign of life. */
-    private static final int LEAST_PROGRESS_BYTES = 16 * 1024;
-
     final Exchange exchange;
     final Line line;
     final Credit credit;
     final Valve valve = new Valve(this);
     final Inboxes inboxes = new Inboxes(this);
     final Sender sender;
+    final String proof;
     final LongAdder requests = new LongAdder();
     private final int number;
     private final Principal principal;
@@ -53,13 +52,15 @@ final class HubSession implements Session, Stage, Valve.Gauge {
     private volatile long reportedProgress;
     private long heardBytes;
     private int silentTicks;
+    private long hurriedFrom;
+    private int hurriedTicks;
     private int ticksToHeartbeat;
 
     HubSession(
             Exchange exchange,
             Line line,
             int number,
-            String name,
+            Challenge.Opened answer,
             Principal principal,
             Permissions permissions,
             BooleanSupplier admitted) {
@@ -69,7 +70,9 @@ final class HubSession implements Session, Stage, Valve.Gauge {
         this.principal = principal;
         this.permissions = permissions;
         this.admitted = admitted;
-        this.sender = new Sender(exchange.limits().hubName(), principal.user(), name);
+        this.sender = new Sender(
+                exchange.limits().hubName(), principal.user(), answer.identity().name());
+        this.proof = answer.proof();
         this.heartbeatSeconds = exchange.limits().heartbeatSeconds();
         this.ticksToHeartbeat = Limits.ticks(heartbeatSeconds);
         this.credit = new Credit(line::send);
@@ -87,6 +90,7 @@ final class HubSession implements Session, Stage, Valve.Gauge {
                         exchange.version,
                         address(),
                         principal.user(),
+                        proof,
                         Duration.ofSeconds(heartbeatSeconds),
                         limits.message(),
                         limits.maxTopicBytes(),
@@ -151,7 +155,11 @@ final class HubSession implements Session, Stage, Valve.Gauge {
         } else if (!admitted.getAsBoolean()) {
             disconnect(ErrorCode.LOGIN_FAILED.because("This listener no longer takes anonymous clients."));
         } else {
-            inboxes.tick(stallSeconds);
+            // While the hub is not reading, it cannot see listeners drain. That excuses no client that caused it.
+            if (!line.isPaused() || lane.isOverdrawn()) {
+                inboxes.tick(stallSeconds);
+            }
+            hurryLargeFrame(stallSeconds);
             lane.tick();
             beat();
         }
@@ -162,14 +170,29 @@ final class HubSession implements Session, Stage, Valve.Gauge {
             ticksToHeartbeat = Limits.ticks(heartbeatSeconds);
             line.send(Frames.heartbeat(credit.taken()));
         }
-        long heard = line.receivedBytes() - heardBytes;
+        long received = line.receivedBytes();
         int limit = Welcome.MISSED_HEARTBEATS * heartbeatSeconds;
-        if (line.isPaused() || heard >= (line.holdsReservation() ? LEAST_PROGRESS_BYTES : 1)) {
-            heardBytes += heard;
+        if (line.isPaused() || received != heardBytes) {
+            heardBytes = received;
             silentTicks = 0;
         } else if (++silentTicks > Limits.ticks(limit)) {
-            disconnect(ErrorCode.TIMEOUT.because("The client sent %s for %d s."
-                    .formatted(heard == 0 ? "no heartbeat" : "almost nothing of a large frame", limit)));
+            disconnect(ErrorCode.TIMEOUT.because("The client sent no heartbeat for %d s.".formatted(limit)));
+        }
+    }
+
+    /** A frame may arrive as slowly as it likes, unless others are waiting for the room that it holds. */
+    private void hurryLargeFrame(int stallSeconds) {
+        int reserved = exchange.memory.isContended() ? line.reservation() : 0;
+        long received = line.receivedBytes();
+        if (reserved == 0 || line.isPaused() || received - hurriedFrom >= reserved / 4) {
+            hurriedFrom = received;
+            hurriedTicks = 0;
+        } else if (++hurriedTicks > Limits.ticks(stallSeconds)) {
+            String reason =
+                    "The client sent under a quarter of a large frame in %d s, while others waited for its room."
+                            .formatted(stallSeconds);
+            exchange.sheddings.record(this, reason);
+            disconnect(ErrorCode.TOO_SLOW.because(reason));
         }
     }
 

@@ -88,8 +88,12 @@ final class Lane {
             running = true;
             session.exchange.workers.execute(this::work);
         }
-        session.line.pause(
-                diverted && (session.credit.isOverdrawn(waitingBytes) || session.exchange.memory.isExhausted()));
+        session.line.pause(diverted && (isOverdrawn() || session.exchange.memory.isExhausted()));
+    }
+
+    /** A request needs credit only to start, so the size of the last one does not count. */
+    synchronized boolean isOverdrawn() {
+        return !waiting.isEmpty() && session.credit.isOverdrawn(waitingBytes - waiting.getLast().length);
     }
 
     private void work() {

@@ -149,9 +149,9 @@ final class Line implements Endpoint, FrameSplitter.Sink {
         return paused;
     }
 
-    /** Whether a large frame is under way, and has its room in the budget. */
-    synchronized boolean holdsReservation() {
-        return reserved > 0;
+    /** The room that a frame under way holds in the budget. */
+    synchronized int reservation() {
+        return reserved;
     }
 
     @Override

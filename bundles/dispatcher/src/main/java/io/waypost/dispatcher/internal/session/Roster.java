@@ -6,10 +6,10 @@ import io.waypost.dispatcher.access.Authenticator;
 import io.waypost.dispatcher.access.Authorizer;
 import io.waypost.dispatcher.access.Permissions;
 import io.waypost.dispatcher.access.Principal;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -22,7 +22,8 @@ public final class Roster {
 
     private final Extensions extensions;
     private final Executor workers;
-    private final Set<HubSession> sessions = ConcurrentHashMap.newKeySet();
+    private final Map<String, HubSession> byProof = new ConcurrentHashMap<>();
+    private final Collection<HubSession> sessions = byProof.values();
     private final AtomicInteger lastNumber = new AtomicInteger();
     private final AtomicReference<@Nullable Authenticator> authenticator = new AtomicReference<>();
     private final Runnable onChange = this::refresh;
@@ -87,12 +88,20 @@ public final class Roster {
             throw authAway();
         }
         HubSession session = maker.apply(lastNumber.incrementAndGet(), authorizer.permissionsOf(principal));
-        sessions.add(session);
+        byProof.put(session.proof, session);
         return session;
     }
 
+    /** Ends the connection that a returning client has given up, so that nothing sent on it overtakes what is sent next. */
+    void retire(@Nullable String proof, Principal returning) {
+        HubSession old = proof == null ? null : byProof.get(proof);
+        if (old != null && old.principal().user().equals(returning.user())) {
+            old.line.abort(ErrorCode.DISCONNECTED.because("The client came back on another connection."));
+        }
+    }
+
     void remove(HubSession session) {
-        sessions.remove(session);
+        byProof.remove(session.proof);
         workers.execute(() -> extensions.tell(listener -> listener.closed(session)));
     }
 

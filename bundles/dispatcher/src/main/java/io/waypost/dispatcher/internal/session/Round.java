@@ -29,6 +29,13 @@ final class Round {
 
     private static final int MOST_SESSIONS = 256;
     private static final int MOST_INBOXES = 8192;
+
+    /** Below this, a copy is cheaper than a link. */
+    private static final int LINKED = 16 * 1024;
+
+    /** Nothing can hold a sender in the middle of a message, so one that has been copied very often is linked sooner. */
+    private static final int LINKED_IN_WIDE_FAN_OUT = 256;
+
     private static final int TIME_OFFSET = Frames.LENGTH_BYTES + 1;
 
     private final HubSession sender;
@@ -38,6 +45,7 @@ final class Round {
     private final List<HubInbox> inboxes = new ArrayList<>();
     private long number;
     private int bytesQueued;
+    private long requestBytes;
     private boolean blocked = true;
     private byte @Nullable [] ownedFrame;
     private byte @Nullable [] sharedSource;
@@ -57,6 +65,7 @@ final class Round {
     /** {@code frame} is the request's array, if it may be kept. */
     void beginRequest(byte @Nullable [] frame) {
         ownedFrame = frame;
+        requestBytes = 0;
     }
 
     void endRequest() {
@@ -65,7 +74,7 @@ final class Round {
     }
 
     boolean deliver(HubInbox inbox, int[] subscriptions, int count, byte[] bytes, int from, int to) {
-        if (inbox.skips()) {
+        if (!sender.isOpen() || inbox.skips()) {
             return false;
         }
         if (number == 0) {
@@ -79,7 +88,10 @@ final class Round {
         }
         header.setInt(0, header.size() - start + to - from);
 
-        SharedBytes link = to - from >= SharedBytes.THRESHOLD ? share(bytes, from, to) : null;
+        requestBytes += to - from;
+        SharedBytes link = to - from >= (requestBytes > MOST_BYTES ? LINKED_IN_WIDE_FAN_OUT : LINKED)
+                ? share(bytes, from, to)
+                : null;
         Outbox.Added added = inbox.session.line.outbox.deliver(number, stamp.array(), header, bytes, from, to, link);
         if (added == Outbox.Added.FIRST) {
             sessions.add(inbox.session);

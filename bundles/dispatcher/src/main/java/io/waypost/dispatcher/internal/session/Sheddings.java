@@ -1,6 +1,5 @@
 package io.waypost.dispatcher.internal.session;
 
-import io.waypost.dispatcher.Session;
 import io.waypost.wire.Identity;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,15 +17,15 @@ public final class Sheddings {
 
     private record Client(String user, String name) {}
 
-    private record Tally(long count, String address, String reason) {}
+    private record Tally(long count, String proof, String reason) {}
 
     private final Map<Client, Tally> tallies = new LinkedHashMap<>();
 
-    synchronized void record(Session session, String reason) {
+    synchronized void record(HubSession session, String reason) {
         LOG.warn("Shed {}: {}", session, reason);
         Client client = new Client(session.principal().user(), session.name());
         Tally before = tallies.remove(client);
-        tallies.put(client, new Tally(before == null ? 1 : before.count + 1, session.address(), reason));
+        tallies.put(client, new Tally(before == null ? 1 : before.count + 1, session.proof, reason));
         if (tallies.size() > NAMES_KEPT) {
             tallies.remove(tallies.keySet().iterator().next());
         }
@@ -34,7 +33,7 @@ public final class Sheddings {
 
     synchronized @Nullable String reasonFor(String user, Identity identity) {
         Tally tally = tallies.get(new Client(user, identity.name()));
-        return tally != null && tally.address.equals(identity.previous()) ? tally.reason : null;
+        return tally != null && tally.proof.equals(identity.previous()) ? tally.reason : null;
     }
 
     public synchronized List<Map<String, Object>> describe() {
