@@ -55,5 +55,11 @@
       <version>1.6.1</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.gogo.runtime</artifactId>
+      <version>1.1.6</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The text form of messages. Bytes are written as Base64 text, and NaN and the infinities as their names. */
@@ -33,6 +34,10 @@ public final class MessageJson {
                     .maxNestingDepth(MessageLimits.DEEPEST_NESTING + 1)
                     .build())
             .build();
+
+    /** Jackson ends some messages with advice for programmers. */
+    private static final Pattern ADVICE =
+            Pattern.compile("(: enable `| \\(not recognized as one| \\(start marker at| \\(consider enabling).*");
 
     private MessageJson() {}
 
@@ -114,7 +119,11 @@ public final class MessageJson {
             }
             return attributes;
         } catch (JsonProcessingException e) {
-            throw ErrorCode.INVALID.because("Bad JSON: %s.".formatted(Printable.escape(e.getOriginalMessage())), e);
+            throw ErrorCode.INVALID.because(
+                    "Bad JSON: %s."
+                            .formatted(Printable.escape(
+                                    ADVICE.matcher(e.getOriginalMessage()).replaceFirst(""))),
+                    e);
         } catch (IOException e) {
             throw ErrorCode.INVALID.because("Bad JSON: %s.".formatted(WaypostException.describe(e)), e);
         }

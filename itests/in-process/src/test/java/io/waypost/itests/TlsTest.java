@@ -154,7 +154,9 @@ class TlsTest {
 
     @Test
     void clientCertificatesNeedTheOperatorsOwnAuthority() {
-        hub.set("listeners", "tls:localhost:0;clientCertificates=required");
+        hub.set("listeners", hub.address() + ";clientCertificates=required");
+
+        assertThat(hub.status().list("listeners", String.class)).isEmpty();
 
         assertThat(hub.problems()).singleElement().asString().contains("needs tlsClientCa");
     }

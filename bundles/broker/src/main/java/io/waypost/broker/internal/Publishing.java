@@ -79,8 +79,8 @@ final class Publishing {
 
     private static void checkAllowed(Session sender, TopicName topic) {
         if (topic.isReserved()) {
-            throw ErrorCode.INVALID.because("Topics that start with $ are the hub's own, and %s does."
-                    .formatted(Printable.quote(topic.toString())));
+            throw ErrorCode.INVALID.because(
+                    "Topics that start with $ are reserved, and %s does.".formatted(Printable.quote(topic.toString())));
         }
         if (!sender.permissions().allows(Operation.PUBLISH, topic)) {
             throw Operation.PUBLISH.denial(sender.principal(), topic.toString());

@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -167,20 +166,9 @@ final class HubOptions {
             connector.login(name, local.administratorPassword());
             return true;
         } else if (user != null) {
-            password = prompt(user);
+            password = PasswordPrompt.ask(user);
             connector.login(user, password);
         }
         return false;
-    }
-
-    private static String prompt(String user) {
-        char[] typed = Optional.ofNullable(System.console())
-                .map(console -> console.readPassword("Password for %s: ", user))
-                .orElse(null);
-        if (typed == null) {
-            throw ErrorCode.CONFIGURATION.because(
-                    "There is no terminal to ask for the password. Give --password-file, or set WAYPOST_PASSWORD.");
-        }
-        return new String(typed);
     }
 }

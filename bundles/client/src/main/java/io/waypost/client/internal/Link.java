@@ -230,7 +230,7 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
             abort(
                     untrusted
                             ? ErrorCode.UNVERIFIED.because(
-                                    "The hub's certificate is not trusted for this host: %s. Give its authority with --ca or trust()."
+                                    "The hub's certificate is not trusted for this host: %s. Dial a name that it is for, and give its authority with --ca or trust()."
                                             .formatted(rootOf(cause)),
                                     cause)
                             : ErrorCode.DISCONNECTED.because(

@@ -3,19 +3,28 @@ package io.waypost.dispatcher.config;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.text.Printable;
+import io.waypost.text.TextFiles;
+import java.io.IOException;
+import java.io.StringReader;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,6 +42,7 @@ public final class Settings<C extends Annotation> {
     private final Map<String, Consumer<String>> checks;
     private final Map<String, Method> keys = new TreeMap<>();
     private Map<String, Object> values = Map.of();
+    private volatile @Nullable Path file;
     private volatile List<String> problems = List.of();
 
     /**
@@ -72,12 +82,31 @@ public final class Settings<C extends Annotation> {
         found.forEach(LOG::error);
         problems = List.copyOf(found);
         values = next;
+        file = properties.get("felix.fileinstall.filename") instanceof String uri && uri.startsWith("file:")
+                ? Path.of(URI.create(uri))
+                : null;
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(), new Class<?>[] {type}, (proxy, element, none) -> next.get(element.getName())));
     }
 
     public List<String> problems() {
-        return problems;
+        return Stream.concat(problems.stream(), unreadableFile().stream()).toList();
+    }
+
+    /** Karaf passes over a file that it cannot parse, and tells only its log. */
+    private Optional<String> unreadableFile() {
+        Path current = file;
+        try {
+            if (current != null && Files.exists(current)) {
+                new Properties().load(new StringReader(TextFiles.read(current)));
+            }
+            return Optional.empty();
+        } catch (IllegalArgumentException | IOException e) {
+            return Optional.of("etc/%s.cfg has a stray backslash, so none of its changes apply. Write paths with /."
+                    .formatted(pid));
+        } catch (WaypostException e) {
+            return Optional.of(e.getMessage());
+        }
     }
 
     /** A property's value as it would be typed, whether it came as text, a number or a list. */

@@ -4,6 +4,7 @@ import io.waypost.ErrorCode;
 import io.waypost.auth.Accounts;
 import io.waypost.auth.Rule;
 import io.waypost.cli.Report;
+import io.waypost.dispatcher.access.Principal;
 import io.waypost.text.Printable;
 import io.waypost.topic.TopicPattern;
 import java.io.IOException;
@@ -67,6 +68,13 @@ final class RuleVerbs {
             }
             boolean added = shell.services.accounts().addRule(words.rule());
             Report.println(shell, (added ? "Added: " : "Already there: ") + words.rule());
+            String role = words.rule().role();
+            boolean implicit = role.equals(Principal.ANONYMOUS) || role.split(":", 2)[0].equals(Principal.BUNDLE);
+            if (!implicit
+                    && shell.services.accounts().users().stream()
+                            .noneMatch(user -> user.roles().contains(role))) {
+                shell.note("No user here has the role %s yet.".formatted(role));
+            }
         }
     }
 

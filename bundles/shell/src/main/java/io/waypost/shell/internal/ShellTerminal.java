@@ -6,10 +6,12 @@ import io.waypost.client.Hub;
 import io.waypost.dispatcher.HubStatus;
 import io.waypost.message.Message;
 import io.waypost.text.Printable;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import org.apache.felix.service.command.Process;
 import org.apache.karaf.shell.api.console.Session;
 import org.osgi.framework.BundleContext;
 
@@ -24,25 +26,43 @@ final class ShellTerminal implements Terminal, AutoCloseable {
         this.session = session;
     }
 
+    /** Interrupting a read of the keyboard would close it for the rest of the session. */
     @Override
     public InputStream in() {
+        if (Process.Utils.current().isTty(0)) {
+            throw ErrorCode.INVALID.because(
+                    "In this shell the lines come from a pipe, as in: cat FILE | waypost:pub TOPIC --lines");
+        }
         return System.in;
     }
 
     @Override
     public OutputStream out() {
-        return System.out;
+        return new FilterOutputStream(System.out) {
+            @Override
+            public void write(byte[] bytes, int from, int length) throws IOException {
+                out.write(bytes, from, length);
+            }
+
+            /** A command's own stream does not pass a flush on to the screen. */
+            @Override
+            public void flush() throws IOException {
+                out.flush();
+                session.getConsole().flush();
+            }
+        };
     }
 
+    /** Standard error would be lost when bin/client runs a script. */
     @Override
     public void note(String line) {
-        System.err.println(Printable.escape(line));
-        System.err.flush();
+        session.getConsole().println(Printable.escape(line));
+        session.getConsole().flush();
     }
 
     @Override
     public boolean isScreen() {
-        return true;
+        return Process.Utils.current().isTty(1);
     }
 
     @Override
@@ -66,6 +86,9 @@ final class ShellTerminal implements Terminal, AutoCloseable {
             return session.readLine(prompt, '*');
         } catch (UnsupportedOperationException e) {
             throw ErrorCode.INVALID.because("There is no terminal to ask for a password. Give --password-file.", e);
+        } catch (RuntimeException e) {
+            // The line reader's way of reporting Ctrl-C and Ctrl-D.
+            throw ErrorCode.CLOSED.because("Cancelled. Nothing was changed.", e);
         }
     }
 

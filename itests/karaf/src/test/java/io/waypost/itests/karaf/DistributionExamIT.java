@@ -164,6 +164,9 @@ public class DistributionExamIT {
         }
         admin.run("echo line | waypost:pub typed --lines");
         assertEquals("line", Clients.next(heard).message().text());
+        assertTrue(assertThrows(Exception.class, () -> admin.run("waypost:pub typed --lines"))
+                .getMessage()
+                .contains("from a pipe"));
         assertEquals("subscribed\n", admin.run("waypost:sub typed --timeout 0.1"));
     }
 

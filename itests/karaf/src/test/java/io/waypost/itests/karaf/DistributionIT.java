@@ -164,7 +164,7 @@ class DistributionIT {
                 .containsPattern("ann +wp\\w{32}")
                 .containsPattern("bob +night")
                 .containsPattern("allow +night +subscribe +a/#")
-                .contains("\"password\" : \"wp", "denied: no rule allows it")
+                .contains("\"password\" : \"wp", "denied: no rule allows it", "No rule names the role night yet")
                 .doesNotContain("bobs-own");
         Program.Result unquoted = hub.shell("waypost:rule-add deny night publish a/${user}/b");
         assertThat(unquoted.exitCode()).isNotZero();
@@ -200,6 +200,9 @@ class DistributionIT {
         hub.set("io.waypost.broker", "echo", "yes");
         await().atMost(PATIENCE)
                 .until(() -> hub.waypost("status").output().contains("echo: \"yes\" is not true or false"));
+
+        hub.set("io.waypost.broker", "echo", "C:\\users");
+        await().atMost(PATIENCE).until(() -> hub.waypost("status").output().contains("stray backslash"));
 
         hub.set("io.waypost.broker", "echo", "true");
         await().atMost(PATIENCE).until(() -> !hub.waypost("status").output().contains("Problem"));

@@ -121,7 +121,10 @@ public final class Listeners implements AutoCloseable {
 
     /** The addresses in use, with the port that was picked for a 0. */
     public synchronized List<Address> addresses() {
-        return open.keySet().stream().map(this::bound).toList();
+        return open.keySet().stream()
+                .filter(address -> !failures.containsKey(address))
+                .map(this::bound)
+                .toList();
     }
 
     /** A listener on every interface is reached by loopback, unless its certificate wants the advertised host. */
