@@ -25,6 +25,9 @@ public interface Hub extends AutoCloseable {
      */
     void publish(String topic, Message message);
 
+    /** Publishes a body alone, with one copy less. The array may be used again once this returns. */
+    void publish(String topic, byte[] body);
+
     /** Like {@link #publish}, and completes with the number of clients that the hub queued the message for. */
     CompletableFuture<Integer> publishConfirmed(String topic, Message message);
 

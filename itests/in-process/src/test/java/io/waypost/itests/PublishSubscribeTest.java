@@ -198,6 +198,20 @@ class PublishSubscribeTest {
     }
 
     @Test
+    void aBareBodysArrayMayBeUsedAgain() {
+        Hub client = hub.connect("client");
+        Recorder recorder = Recorder.on(client, "a");
+        byte[] body = {'1'};
+
+        client.publish("a", body);
+        body[0] = '2';
+        client.publish("a", body);
+
+        assertThat(recorder.next().message()).isEqualTo(Message.ofText("1"));
+        assertThat(recorder.nextText()).isEqualTo("2");
+    }
+
+    @Test
     void carriesTypedBodies() {
         Hub client = hub.connect("client");
         TypedTopic<Reading> readings = client.topic("readings", Serializer.json(Reading.class));

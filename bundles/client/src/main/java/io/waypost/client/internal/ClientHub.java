@@ -40,6 +40,8 @@ public final class ClientHub implements Hub {
 
     private static final Logger LOG = LoggerFactory.getLogger(ClientHub.class);
 
+    private static final byte[] NO_BYTES = {};
+
     /** A link that lasts this long resets the back-off. */
     private static final Duration STEADY = Duration.ofSeconds(5);
 
@@ -186,25 +188,30 @@ public final class ClientHub implements Hub {
 
     @Override
     public void publish(String topic, Message message) {
-        send(topic, message, null);
+        send(topic, message, NO_BYTES, null);
+    }
+
+    @Override
+    public void publish(String topic, byte[] body) {
+        send(topic, Message.EMPTY, body, null);
     }
 
     @Override
     public CompletableFuture<Integer> publishConfirmed(String topic, Message message) {
         Pending pending = new Pending();
-        send(topic, message, pending);
+        send(topic, message, NO_BYTES, pending);
         return forUser(pending, Integer.class);
     }
 
-    private void send(String name, Message message, @Nullable Pending pending) {
+    private void send(String name, Message message, byte[] moreBody, @Nullable Pending pending) {
         Topic topic = lastTopic;
         if (!topic.name.equals(name)) {
             topic = new Topic(name, TopicName.encode(name));
             TopicName.checkLength(topic.bytes.length, maxTopicBytes);
             lastTopic = topic;
         }
-        limits.checkSize(message.size());
-        requests.publish(topic.bytes, message, pending);
+        limits.checkSize(message.size() + moreBody.length);
+        requests.publish(topic.bytes, message, moreBody, pending);
     }
 
     /** What the user chains to a future must not run on an I/O thread. */

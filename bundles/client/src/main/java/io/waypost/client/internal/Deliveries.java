@@ -7,7 +7,9 @@ import io.waypost.bytes.ByteReader;
 import io.waypost.message.Sender;
 import io.waypost.message.Stamp;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,7 @@ final class Deliveries {
     private static final int ALONE_BYTES = 2048;
 
     private final Subscriptions subscriptions;
+    private final List<ListenerQueue> fed = new ArrayList<>();
     private @Nullable Stamp stamp;
     private byte[] senderBytes = {};
     private byte @Nullable [] runBytes;
@@ -64,7 +67,15 @@ final class Deliveries {
             ListenerQueue queue = subscriptions.queueOf(runInbox);
             if (queue != null) {
                 queue.add(requireNonNull(stamp), runOwned ? bytes : Arrays.copyOfRange(bytes, runStart, runEnd));
+                fed.add(queue);
             }
         }
+    }
+
+    /** Waking a listener costs system calls, so it is done when the read is used up. */
+    void endOfRead() {
+        handOver();
+        fed.forEach(ListenerQueue::wake);
+        fed.clear();
     }
 }

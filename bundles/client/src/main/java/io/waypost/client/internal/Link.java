@@ -97,7 +97,7 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
         } catch (WaypostException e) {
             abort(welcomed || e.code() == ErrorCode.UNVERIFIED ? e : ErrorCode.DISCONNECTED.because(e.getMessage()));
         } finally {
-            deliveries.handOver();
+            deliveries.endOfRead();
             reader.release();
         }
     }

@@ -69,10 +69,13 @@ final class ListenerQueue implements Runnable {
         this.callbacks = callbacks;
     }
 
+    /** Queues a run without starting the listener, which {@link #wake} does once for a whole read. */
     void add(Stamp stamp, byte[] frames) {
         closeGap();
         account(frames.length + RUN_OVERHEAD);
-        enqueue(new Run(stamp, frames));
+        synchronized (this) {
+            items.add(new Run(stamp, frames));
+        }
     }
 
     /** Notes a gap, to be reported once messages flow again, so that what the listener then reloads stays current. */
@@ -103,11 +106,17 @@ final class ListenerQueue implements Runnable {
         enqueue(gap);
     }
 
-    private void enqueue(Object item) {
+    private void enqueue(Gap gap) {
+        synchronized (this) {
+            items.add(gap);
+        }
+        wake();
+    }
+
+    void wake() {
         boolean apart;
         synchronized (this) {
-            items.add(item);
-            if (scheduled) {
+            if (scheduled || items.isEmpty()) {
                 return;
             }
             scheduled = true;

@@ -59,16 +59,17 @@ final class SendQueue {
         this.tuning = tuning;
     }
 
-    /** Waits for room, and queues a publication. */
-    void publish(byte[] topic, Message message, @Nullable Pending pending) {
+    /** Waits for room, and queues a publication, whose body is the message's followed by more. */
+    void publish(byte[] topic, Message message, byte[] moreBody, @Nullable Pending pending) {
         Connection idle;
         synchronized (this) {
             if (closedBy != null || queuedBytes >= room()) {
                 awaitRoom();
             }
-            Batch batch = lastWithRoom(topic.length + message.size() + FRAME_OVERHEAD);
+            Batch batch = lastWithRoom(topic.length + message.size() + moreBody.length + FRAME_OVERHEAD);
             int start = begin(batch, Frames.PUBLISH, pending);
             message.writeTo(batch.bytes.writeSized(topic));
+            batch.bytes.write(moreBody);
             idle = end(batch, start, pending);
         }
         flush(idle);

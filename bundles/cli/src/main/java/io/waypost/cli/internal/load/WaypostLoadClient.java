@@ -1,7 +1,6 @@
 package io.waypost.cli.internal.load;
 
 import io.waypost.client.Hub;
-import io.waypost.message.Message;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;
@@ -16,7 +15,7 @@ public record WaypostLoadClient(Hub hub) implements LoadClient {
 
     @Override
     public void publish(String topic, byte[] body) {
-        hub.publish(topic, Message.ofBody(body));
+        hub.publish(topic, body);
     }
 
     @Override

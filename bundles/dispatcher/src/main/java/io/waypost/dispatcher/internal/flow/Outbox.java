@@ -86,8 +86,7 @@ public final class Outbox {
                 chunk = append(memory.borrow(starting ? Memory.SMALL_CHUNK : Memory.LARGE_CHUNK));
             }
             int length = Math.min(to - at, chunk.room());
-            System.arraycopy(bytes, at, chunk.bytes, chunk.end, length);
-            chunk.end += length;
+            chunk.append(bytes, at, length);
             at += length;
         }
     }
