@@ -2,6 +2,7 @@ package io.waypost.dispatcher.internal.flow;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,7 @@ public final class Memory {
     private final Deque<Chunk> large = new ArrayDeque<>();
     private volatile long budget = Long.MAX_VALUE / 4;
     private volatile long outboxLimit = Long.MAX_VALUE / 4;
-    private volatile int outboxes = 1;
+    private final AtomicInteger outboxes = new AtomicInteger();
     private volatile boolean refusedThisTick;
     private volatile boolean contended;
     private long reserved;
@@ -61,6 +62,11 @@ public final class Memory {
         used.addAndGet(bytes);
     }
 
+    /** Keeps count of the outboxes among which the budget is shared. */
+    public void share(int more) {
+        outboxes.addAndGet(more);
+    }
+
     /** The last quarter of each limit is room for what senders already have credit for. */
     private static long mostOf(long limit) {
         return limit - limit / 4;
@@ -70,7 +76,7 @@ public final class Memory {
         if (outboxBytes == 0) {
             return Level.ROOM;
         }
-        long hubBytes = outboxBytes >= budget / 2 / outboxes ? used.get() : 0;
+        long hubBytes = outboxBytes >= budget / 2 / Math.max(1, outboxes.get()) ? used.get() : 0;
         if (outboxBytes >= outboxLimit || hubBytes >= budget) {
             return Level.BRIMMING;
         }
@@ -132,9 +138,8 @@ public final class Memory {
         };
     }
 
-    /** Lets the pools shrink by their coldest chunks, and notes among how many the budget is shared. */
-    public void tick(int connections) {
-        outboxes = Math.max(1, connections);
+    /** Lets the pools shrink by their coldest chunks. */
+    public void tick() {
         contended = refusedThisTick;
         refusedThisTick = false;
         shrink(small);

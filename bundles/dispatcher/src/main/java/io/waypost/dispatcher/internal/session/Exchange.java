@@ -102,7 +102,7 @@ public final class Exchange implements AutoCloseable {
     }
 
     private void tick() {
-        memory.tick(lines.size());
+        memory.tick();
         lines.forEach(Line::tick);
     }
 

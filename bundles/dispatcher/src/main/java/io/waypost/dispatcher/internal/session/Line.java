@@ -56,6 +56,7 @@ final class Line implements Endpoint, FrameSplitter.Sink {
         this.memory = memory;
         this.onClosed = onClosed;
         this.outbox = new Outbox(memory);
+        memory.share(1);
     }
 
     /** Returns false if the line has ended, in which case the stage will hear nothing. */
@@ -214,6 +215,7 @@ final class Line implements Endpoint, FrameSplitter.Sink {
     @Override
     public void closed(@Nullable Throwable cause) {
         outbox.discard();
+        memory.share(-1);
         leave(ErrorCode.DISCONNECTED.because(
                 cause == null
                         ? "The client closed the connection."
