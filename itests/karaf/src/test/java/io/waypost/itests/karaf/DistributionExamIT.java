@@ -94,10 +94,11 @@ public class DistributionExamIT {
     }
 
     @Test
-    public void aHookIsAnOrdinaryService() throws Exception {
+    public void aHookIsAnOrdinaryServiceAndOutlastsAnUpdateOfTheBroker() throws Exception {
         RequestAuthorizer hook =
                 (client, request) -> client.name().equals("remote") ? Verdict.refuse("Not today.") : Verdict.accept();
         ServiceRegistration<?> registration = context.registerService(RequestAuthorizer.class, hook, null);
+        bundle("io.waypost.broker").update();
 
         try (Hub remote = Clients.remote()) {
             assertEquals(
