@@ -344,13 +344,14 @@ public final class ClientHub implements Hub {
         }
         stopped = true;
         reconnector.stop();
+        // First, so that whoever hears of the end can no longer publish into a queue that is about to be dropped.
+        boolean dropped = requests.close(reason);
         subscriptions.close(chosen ? null : reason);
         WaypostException loss =
                 chosen ? ErrorCode.TIMEOUT.because("The client was closed before the hub had answered.") : reason;
-        if (requests.holdsPublications()) {
+        if (dropped) {
             sendFailed(loss.code().because("Some publications were never sent. " + loss.getMessage()));
         }
-        requests.close(reason);
         Link last = link;
         link = null;
         if (last != null) {

@@ -230,9 +230,12 @@ final class SendQueue {
                 "The hub is still away. What was sent stays queued until it is back or the client closes.")));
     }
 
-    void close(WaypostException reason) {
+    /** Returns whether it dropped a publication that has no future to say so. */
+    boolean close(WaypostException reason) {
         List<Pending> dropped;
+        boolean unconfirmed;
         synchronized (this) {
+            unconfirmed = holdsPublications();
             closedBy = reason;
             connection = null;
             dropped = waiting.stream().flatMap(batch -> batch.pendings.stream()).toList();
@@ -240,5 +243,6 @@ final class SendQueue {
             notifyAll();
         }
         dropped.forEach(pending -> pending.answer.completeExceptionally(reason));
+        return unconfirmed;
     }
 }
