@@ -79,12 +79,16 @@ final class Publishing {
 
     private static void checkAllowed(Session sender, TopicName topic) {
         if (topic.isReserved()) {
-            throw ErrorCode.INVALID.because(
-                    "Topics that start with $ are reserved, and %s does.".formatted(Printable.quote(topic.toString())));
+            throw reserved(topic.toString());
         }
         if (!sender.permissions().allows(Operation.PUBLISH, topic)) {
             throw Operation.PUBLISH.denial(sender.principal(), topic.toString());
         }
+    }
+
+    static WaypostException reserved(String name) {
+        return ErrorCode.INVALID.because(
+                "Topics that start with $ are reserved, and %s does.".formatted(Printable.quote(name)));
     }
 
     /** Returns how many clients it reached. */

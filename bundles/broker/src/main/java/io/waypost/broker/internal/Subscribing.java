@@ -11,7 +11,6 @@ import io.waypost.dispatcher.Session;
 import io.waypost.dispatcher.access.Operation;
 import io.waypost.dispatcher.access.Permissions;
 import io.waypost.message.Message;
-import io.waypost.text.Printable;
 import io.waypost.text.Utf8;
 import io.waypost.topic.TopicName;
 import io.waypost.topic.TopicPattern;
@@ -85,8 +84,7 @@ final class Subscribing {
         }
         TopicPattern pattern = new TopicPattern(new String(bytes, UTF_8));
         if (pattern.text().startsWith("$")) {
-            throw ErrorCode.INVALID.because(
-                    "Topics that start with $ are reserved, and %s does.".formatted(Printable.quote(pattern.text())));
+            throw Publishing.reserved(pattern.text());
         }
         if (request.session().permissions().reach(Operation.SUBSCRIBE, pattern) == Permissions.Reach.NONE) {
             throw Operation.SUBSCRIBE.denial(request.session().principal(), pattern.text());

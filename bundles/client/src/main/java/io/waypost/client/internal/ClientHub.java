@@ -288,7 +288,7 @@ public final class ClientHub implements Hub {
     private void throwUnreported() {
         WaypostException failure = unreported.getAndSet(null);
         if (failure != null) {
-            throw failure.code().because(failure.getMessage(), failure);
+            throw Pending.again(failure);
         }
     }
 
@@ -317,8 +317,8 @@ public final class ClientHub implements Hub {
         Link last = link;
         boolean interrupted = Thread.interrupted();
         try {
-            if (isConnected()
-                    ? !requests.isEmpty() || last == null || last.outgoing.isBusy()
+            if (last != null
+                    ? !requests.isEmpty() || last.outgoing.isBusy()
                     : requests.holdsPublications() && !requests.hasGivenUp()) {
                 ping().get(tuning.timeout().toNanos(), TimeUnit.NANOSECONDS);
             }

@@ -11,12 +11,12 @@ import io.waypost.message.Stamp;
 import io.waypost.wire.Frames;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -209,20 +209,20 @@ final class ListenerQueue implements Runnable {
         frame.readVarint();
         int count = frame.readVarint();
         ClientSubscription first = null;
-        List<Subscription> matched = List.of();
+        List<Subscription> several = count > 1 ? new ArrayList<>(count) : null;
         for (int i = 0; i < count; i++) {
             ClientSubscription subscription = find(frame.readVarint());
-            if (subscription != null && first == null) {
+            if (first == null) {
                 first = subscription;
-                matched = subscription.alone;
-            } else if (subscription != null) {
-                matched =
-                        Stream.concat(matched.stream(), Stream.of(subscription)).toList();
+            }
+            if (subscription != null && several != null) {
+                several.add(subscription);
             }
         }
         if (first == null) {
             return null;
         }
+        List<Subscription> matched = several == null ? first.alone : List.copyOf(several);
         String topic = first.pattern();
         if (first.hasWildcard) {
             topic = frame.readText();

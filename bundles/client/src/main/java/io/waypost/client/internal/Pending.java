@@ -23,11 +23,15 @@ final class Pending {
         try {
             return future.get();
         } catch (ExecutionException e) {
-            WaypostException failure = WaypostException.from(e, ErrorCode.FAILED);
-            throw failure.code().because(failure.getMessage(), failure);
+            throw again(WaypostException.from(e, ErrorCode.FAILED));
         } catch (InterruptedException e) {
             throw interrupted(e);
         }
+    }
+
+    /** The same failure, with the stack of the caller who now meets it. */
+    static WaypostException again(WaypostException failure) {
+        return failure.code().because(failure.getMessage(), failure);
     }
 
     static WaypostException interrupted(InterruptedException cause) {

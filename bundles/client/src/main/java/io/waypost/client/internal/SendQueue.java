@@ -165,7 +165,7 @@ final class SendQueue {
 
     private void checkOpen() {
         if (closedBy != null) {
-            throw closedBy.code().because(closedBy.getMessage(), closedBy);
+            throw Pending.again(closedBy);
         }
     }
 
