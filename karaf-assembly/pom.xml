@@ -117,6 +117,11 @@
           <targetFile>waypost-${project.version}</targetFile>
           <pathPrefix>waypost-${project.version}</pathPrefix>
           <installAllFeaturesByDefault>false</installAllFeaturesByDefault>
+          <!-- Karaf's first bundles import Event Admin optionally. Were it to come later, the first start would refresh
+               them all, the features service too, which then deploys a second time or deadlocks. -->
+          <startupBundles>
+            <bundle>mvn:org.apache.karaf.services/org.apache.karaf.services.eventadmin/${karaf.version}</bundle>
+          </startupBundles>
           <bootFeatures>
             <feature>instance</feature>
             <feature>package</feature>

@@ -103,6 +103,14 @@ class DistributionIT {
     }
 
     @Test
+    void theFirstStartDeploysOnceAndRefreshesNothing() {
+        assertThat(hub.home().resolve("data/log/karaf.log"))
+                .content(UTF_8)
+                .containsOnlyOnce("Adding features: ")
+                .doesNotContain("Stopping bundles:");
+    }
+
+    @Test
     void bindsKarafsOwnPortsToLoopbackAsShipped() {
         Function<String, String> shipped = file -> Program.run(
                         new ProcessBuilder(
