@@ -15,6 +15,8 @@
     <module>features</module>
     <module>karaf-assembly</module>
     <module>examples/plain-java</module>
+    <module>examples/quota-extension</module>
+    <module>examples</module>
     <module>itests</module>
     <module>benchmarks</module>
   </modules>
@@ -150,7 +152,8 @@
           <configuration>
             <properties>
               <configurationParameters>
-                junit.jupiter.execution.timeout.default = 3 m
+                junit.jupiter.execution.timeout.default = 2 m
+                junit.jupiter.execution.timeout.thread.mode.default = SEPARATE_THREAD
                 jqwik.database =
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>
@@ -241,7 +244,7 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <!-- Every buffer here is wrapped or allocated on the heap by Waypost itself. -->
-                    <arg>-Xplugin:ErrorProne -Xep:ByteBufferBackingArray:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.waypost</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:ByteBufferBackingArray:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.waypost,com.example</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

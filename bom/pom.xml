@@ -38,6 +38,16 @@
       </dependency>
       <dependency>
         <groupId>io.waypost</groupId>
+        <artifactId>waypost-multicast-hello</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.waypost</groupId>
+        <artifactId>waypost-stage-manager</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.waypost</groupId>
         <artifactId>waypost-client</artifactId>
         <version>${project.version}</version>
       </dependency>

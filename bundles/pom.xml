@@ -19,6 +19,8 @@
     <module>dispatcher</module>
     <module>auth</module>
     <module>broker</module>
+    <module>multicast-hello</module>
+    <module>stage-manager</module>
     <module>client</module>
     <module>cli</module>
     <module>shell</module>

@@ -41,6 +41,16 @@
     </dependency>
     <dependency>
       <groupId>io.waypost</groupId>
+      <artifactId>waypost-multicast-hello</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
+      <artifactId>waypost-stage-manager</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
       <artifactId>waypost-client</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -98,6 +108,16 @@
                   <file>src/main/config/io.waypost.broker.cfg</file>
                   <type>cfg</type>
                   <classifier>broker</classifier>
+                </artifact>
+                <artifact>
+                  <file>src/main/config/io.waypost.hello.cfg</file>
+                  <type>cfg</type>
+                  <classifier>hello</classifier>
+                </artifact>
+                <artifact>
+                  <file>src/main/config/io.waypost.stage.cfg</file>
+                  <type>cfg</type>
+                  <classifier>stage</classifier>
                 </artifact>
                 <artifact>
                   <file>src/main/config/org.apache.karaf.command.acl.waypost.cfg</file>

@@ -26,6 +26,16 @@
     </dependency>
     <dependency>
       <groupId>io.waypost</groupId>
+      <artifactId>waypost-multicast-hello</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
+      <artifactId>waypost-stage-manager</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
       <artifactId>waypost-harness</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

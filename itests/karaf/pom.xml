@@ -29,6 +29,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.example</groupId>
+      <artifactId>quota-extension</artifactId>
+      <version>1.0.0-SNAPSHOT</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.waypost</groupId>
       <artifactId>waypost-harness</artifactId>
       <version>${project.version}</version>

@@ -5,6 +5,8 @@
   <feature name="waypost" version="${project.version}" description="The Waypost message hub">
     <feature version="${project.version}">waypost-auth</feature>
     <feature version="${project.version}">waypost-broker</feature>
+    <feature version="${project.version}">waypost-multicast-hello</feature>
+    <feature version="${project.version}">waypost-stage-manager</feature>
     <feature version="${project.version}">waypost-client</feature>
     <feature version="${project.version}">waypost-shell</feature>
   </feature>
@@ -46,6 +48,18 @@
     <feature version="${project.version}">waypost-dispatcher</feature>
     <configfile finalname="${karaf.etc}/io.waypost.broker.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/broker</configfile>
     <bundle start-level="60">mvn:io.waypost/waypost-broker/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-multicast-hello" version="${project.version}" description="Announces the hub">
+    <feature version="${project.version}">waypost-dispatcher</feature>
+    <configfile finalname="${karaf.etc}/io.waypost.hello.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/hello</configfile>
+    <bundle start-level="60">mvn:io.waypost/waypost-multicast-hello/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-stage-manager" version="${project.version}" description="Runs worker processes">
+    <feature version="${project.version}">waypost-dispatcher</feature>
+    <configfile finalname="${karaf.etc}/io.waypost.stage.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/stage</configfile>
+    <bundle start-level="60">mvn:io.waypost/waypost-stage-manager/${project.version}</bundle>
   </feature>
 
   <feature name="waypost-client" version="${project.version}" description="The Java API, and the Hub service">

@@ -3,6 +3,7 @@ package io.waypost.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.waypost.client.Waypost;
 import io.waypost.harness.Distribution;
 import io.waypost.harness.Program;
 import java.io.IOException;
@@ -33,6 +34,9 @@ public final class Comparison implements Callable<Integer> {
 
     @Option(names = "--millis", description = "The length of a measurement, and of the warm-up before it.")
     private int millis = 3000;
+
+    @Option(names = "--idle", description = "The connections in the scenario \"idle connections\".")
+    private int idle = 10_000;
 
     @Option(names = "--only", paramLabel = "REGEX", description = "Runs the scenarios whose names hold a match.")
     private Pattern only = Pattern.compile("");
@@ -73,6 +77,7 @@ public final class Comparison implements Callable<Integer> {
             for (Scenario scenario : Scenario.ALL) {
                 met &= !only.matcher(scenario.name()).find() || compare(scenario, hub.address(), nats.url());
             }
+            met &= !only.matcher("idle connections").find() || measureIdle(hub);
             return met ? 0 : 1;
         } finally {
             Program.run(new ProcessBuilder("rm", "-rf", folder.toString()), "");
@@ -85,9 +90,27 @@ public final class Comparison implements Callable<Integer> {
         hub.shell(
                         "waypost:rule-add allow bench publish 'bench/#'",
                         "waypost:rule-add allow bench subscribe 'bench/#'",
+                        "waypost:rule-add allow bench name 'bench/#'",
+                        "waypost:rule-add allow bench send 'bench/#'",
                         "waypost:rule-add deny bench '*' 'bench/secret/#'",
                         "waypost:user-add %s --role bench --password-file '%s'".formatted(Trial.USER, file))
                 .output();
+    }
+
+    private boolean measureIdle(Distribution hub) {
+        long bytes = new IdleCost(
+                        hub,
+                        name -> Waypost.client(name).login(Trial.USER, password).connect(hub.address()))
+                .bytesForEachOf(idle);
+        boolean met = bytes <= IdleCost.TARGET_BYTES;
+        out.printf(
+                Locale.ROOT,
+                "%n%,d idle connections take %.1f KiB of the hub's heap each. The target is at most %d%s.%n",
+                idle,
+                bytes / 1024.0,
+                IdleCost.TARGET_BYTES / 1024,
+                met ? "" : ", missed");
+        return met;
     }
 
     private boolean compare(Scenario scenario, String waypost, String nats) {

@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Loads NATS through its Java client, with that client's default options. */
 record NatsLoadClient(Connection connection) implements LoadClient {
@@ -37,6 +39,23 @@ record NatsLoadClient(Connection connection) implements LoadClient {
         Dispatcher dispatcher =
                 connection.createDispatcher(message -> bodies.accept(ByteBuffer.wrap(message.getData())));
         topics.forEach(dispatcher::subscribe);
+        awaitServer();
+    }
+
+    @Override
+    public void echo(String name) {
+        connection
+                .createDispatcher(message -> connection.publish(message.getReplyTo(), message.getData()))
+                .subscribe(name);
+        awaitServer();
+    }
+
+    @Override
+    public Function<byte[], Future<ByteBuffer>> requester(String name) {
+        return body -> connection.request(name, body).thenApply(answer -> ByteBuffer.wrap(answer.getData()));
+    }
+
+    private void awaitServer() {
         try {
             connection.flush(Duration.ofMinutes(1));
         } catch (TimeoutException | InterruptedException e) {

@@ -1,16 +1,26 @@
 package io.waypost.benchmarks;
 
 import io.waypost.cli.internal.load.Load;
+import io.waypost.cli.internal.load.LoadClient;
+import io.waypost.cli.internal.load.RequestLoad;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 
 /**
  * One row of the comparison.
  *
+ * @param latency whether its figure is nanoseconds, and not messages a second
  * @param target the least ratio that Waypost aims for, where more is better for it
  */
-record Scenario(Load load, boolean latency, double target) {
+record Scenario(String name, Measurement measurement, boolean latency, double target) {
+
+    /** Takes one figure from one system, after a warm-up as long as the measurement. */
+    interface Measurement {
+        double take(Function<String, LoadClient> clients, Duration duration) throws InterruptedException;
+    }
 
     static final List<Scenario> ALL = List.of(
             rate(16, 1, 1, 2),
@@ -23,17 +33,37 @@ record Scenario(Load load, boolean latency, double target) {
             rate(128, 1, 100_000, 2),
             rate(4096, 1, 1, 1.2),
             rate(4096, 10, 1, 1.2),
-            new Scenario(new Load(128, 1, 1), true, 1));
+            new Scenario(
+                    "128 B, one at a time, p99",
+                    (clients, duration) -> new Load(128, 1, 1)
+                            .latencyNanos(() -> clients.apply("bench"), duration, duration)
+                            .getValueAtPercentile(99),
+                    true,
+                    1),
+            new Scenario(
+                    "128 B requests, 100 in flight",
+                    (clients, duration) -> new RequestLoad(128, 100)
+                            .measure(clients, duration, duration)
+                            .answersASecond(),
+                    false,
+                    2),
+            new Scenario(
+                    "128 B requests, one at a time, p99",
+                    (clients, duration) -> new RequestLoad(128, 1)
+                            .measure(clients, duration, duration)
+                            .latencyNanos()
+                            .getValueAtPercentile(99),
+                    true,
+                    1));
 
     private static Scenario rate(int size, int subscribers, int topics, double target) {
-        return new Scenario(new Load(size, subscribers, topics), false, target);
-    }
-
-    String name() {
-        String shape = load.topics() > 1
-                ? String.format(Locale.ROOT, "%,d topics", load.topics())
-                : "1 to " + load.subscribers();
-        return "%d B, %s".formatted(load.size(), latency ? "one at a time, p99" : shape);
+        String shape = topics > 1 ? String.format(Locale.ROOT, "%,d topics", topics) : "1 to " + subscribers;
+        return new Scenario(
+                "%d B, %s".formatted(size, shape),
+                (clients, duration) -> new Load(size, subscribers, topics)
+                        .deliveriesASecond(() -> clients.apply("bench"), duration, duration),
+                false,
+                target);
     }
 
     double ratio(double waypost, double peer) {

@@ -4,7 +4,7 @@ import io.waypost.cli.internal.load.LoadClient;
 import io.waypost.cli.internal.load.WaypostLoadClient;
 import io.waypost.client.Waypost;
 import java.time.Duration;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** One measurement of one system, in a JVM of its own so that neither client inherits the other's compiled code or heap. */
 public final class Trial {
@@ -18,16 +18,11 @@ public final class Trial {
         String address = arguments[0];
         Scenario scenario = Scenario.ALL.get(Integer.parseInt(arguments[1]));
         Duration duration = Duration.ofMillis(Long.parseLong(arguments[2]));
-        Supplier<LoadClient> clients = address.startsWith("nats:")
-                ? () -> NatsLoadClient.connect(address)
-                : () -> new WaypostLoadClient(Waypost.client("bench")
+        Function<String, LoadClient> clients = address.startsWith("nats:")
+                ? name -> NatsLoadClient.connect(address)
+                : name -> new WaypostLoadClient(Waypost.client(name)
                         .login(USER, System.getenv("WAYPOST_PASSWORD"))
                         .connect(address));
-        System.out.println(
-                scenario.latency()
-                        ? scenario.load()
-                                .latencyNanos(clients, duration, duration)
-                                .getValueAtPercentile(99)
-                        : scenario.load().deliveriesASecond(clients, duration, duration));
+        System.out.println(scenario.measurement().take(clients, duration));
     }
 }

@@ -17,9 +17,11 @@ class ComparisonIT {
         StringWriter table = new StringWriter();
 
         new CommandLine(new Comparison(new PrintWriter(table, true)))
-                .execute("--rounds=1", "--millis=200", "--only=^16 B, 1 to 10$|p99");
+                .execute("--rounds=1", "--millis=200", "--idle=50", "--only=^16 B, 1 to 10$|B, one at|flight|idle");
 
         assertThat(table.toString())
+                .containsPattern("\\| 128 B requests, 100 in flight \\| [\\d.]+ M/s .* \\| [\\d.]+ \\| 2.0")
+                .containsPattern("50 idle connections take -?[\\d.]+ KiB")
                 .containsPattern("\\| 16 B, 1 to 10 \\| [\\d.]+ M/s .* \\| [\\d.]+ M/s .* \\| [\\d.]+ \\| 2.0")
                 .containsPattern("\\| 128 B, one at a time, p99 \\| \\d+ us .* \\| \\d+ us .* \\| [\\d.]+ \\| 1.0");
     }

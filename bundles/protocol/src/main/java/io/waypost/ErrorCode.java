@@ -33,7 +33,13 @@ public enum ErrorCode {
     /** The client could not establish that it is talking to the right hub. */
     UNVERIFIED(13),
     /** A setting, or a file that it names, is wrong. */
-    CONFIGURATION(14);
+    CONFIGURATION(14),
+    /** The addressee is absent, takes no messages, or left before it answered. */
+    UNDELIVERABLE(15),
+    /** Several clients have the name. */
+    AMBIGUOUS(16),
+    /** The addressee got the request, and refused it or failed on it. */
+    DECLINED(17);
 
     private final int number;
 
@@ -54,10 +60,10 @@ public enum ErrorCode {
     }
 
     public WaypostException because(String sentence) {
-        return new WaypostException(this, sentence, null);
+        return new WaypostException(this, sentence, null, null);
     }
 
     public WaypostException because(String sentence, Throwable cause) {
-        return new WaypostException(this, sentence, cause);
+        return new WaypostException(this, sentence, cause, null);
     }
 }

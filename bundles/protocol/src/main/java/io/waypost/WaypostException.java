@@ -1,9 +1,11 @@
 package io.waypost;
 
+import io.waypost.message.Message;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +17,13 @@ public final class WaypostException extends RuntimeException {
 
     private final ErrorCode code;
     private final String sentence;
+    private final transient @Nullable Message original;
 
-    WaypostException(ErrorCode code, String sentence, @Nullable Throwable cause) {
+    WaypostException(ErrorCode code, String sentence, @Nullable Throwable cause, @Nullable Message original) {
         super(sentence, cause);
         this.code = code;
         this.sentence = sentence;
+        this.original = original;
     }
 
     /** Finds the Waypost failure behind a future's wrapper, or describes any other failure under the given code. */
@@ -48,6 +52,21 @@ public final class WaypostException extends RuntimeException {
 
     public ErrorCode code() {
         return code;
+    }
+
+    /** The message that the hub sent back with its refusal, as it does for an action or an addressed message. */
+    public Optional<Message> original() {
+        return Optional.ofNullable(original);
+    }
+
+    /** The same failure, holding the message that was refused. */
+    public WaypostException withOriginal(Message refused) {
+        return new WaypostException(code, sentence, getCause(), refused);
+    }
+
+    /** The same failure, with the stack of the caller who now meets it. */
+    public WaypostException again() {
+        return new WaypostException(code, sentence, this, original);
     }
 
     @Override

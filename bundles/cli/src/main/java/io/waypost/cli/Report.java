@@ -51,6 +51,9 @@ public final class Report {
         if (value instanceof Collection<?> list) {
             return list.stream().map(Report::cell).collect(Collectors.joining(", "));
         }
+        if (value instanceof Map<?, ?> group) {
+            return group.isEmpty() ? "" : Printable.escape(MessageJson.valueToText(group));
+        }
         if (value instanceof Boolean truth) {
             return truth ? "yes" : "no";
         }

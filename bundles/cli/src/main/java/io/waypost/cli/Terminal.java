@@ -7,7 +7,9 @@ import io.waypost.message.Message;
 import io.waypost.wire.Names;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** Where a verb runs: in a process of its own, or in the Karaf shell. Used by the verb's thread. */
@@ -24,16 +26,25 @@ public interface Terminal {
     /** Whether the output goes to a screen, which would obey control characters in other people's messages. */
     boolean isScreen();
 
-    /** Opens a client, which the verb closes. */
-    Hub connect(String name);
+    /** A variable of the process's environment, which a shell inside Karaf does not have. */
+    Optional<String> variable(String name);
 
-    default Message status() {
-        return ask(Names.STATUS, Message.EMPTY);
+    /** Opens a client, which the verb closes. */
+    Hub connect(String name, Message attributes);
+
+    default Message status(boolean withConnections) {
+        return ask(Names.STATUS, Message.of("connections", withConnections));
     }
 
     default Message ask(String action, Message request) {
-        try (Hub hub = connect("waypost " + action)) {
-            return hub.action(action).request(request).get();
+        try (Hub hub = connect("waypost " + (action.length() < 100 ? action : "action"), Message.EMPTY)) {
+            return await(hub.action(action).request(request));
+        }
+    }
+
+    static <T> T await(Future<T> answer) {
+        try {
+            return answer.get();
         } catch (ExecutionException e) {
             throw WaypostException.from(e, ErrorCode.FAILED);
         } catch (InterruptedException e) {

@@ -1,11 +1,20 @@
 package io.waypost.cli;
 
 import io.waypost.WaypostException;
+import io.waypost.cli.internal.ActionList;
+import io.waypost.cli.internal.Ask;
+import io.waypost.cli.internal.CallAction;
+import io.waypost.cli.internal.ClientDisconnect;
 import io.waypost.cli.internal.ClientList;
+import io.waypost.cli.internal.Discover;
+import io.waypost.cli.internal.Listen;
 import io.waypost.cli.internal.Pub;
+import io.waypost.cli.internal.Send;
+import io.waypost.cli.internal.StageVerbs;
 import io.waypost.cli.internal.Status;
 import io.waypost.cli.internal.Sub;
 import io.waypost.cli.internal.SubscriptionList;
+import io.waypost.cli.internal.Who;
 import io.waypost.text.Printable;
 import java.time.Duration;
 import java.util.List;
@@ -19,7 +28,25 @@ public final class Verbs {
     private Verbs() {}
 
     public static List<Supplier<Verb>> shared() {
-        return List.of(Pub::new, Sub::new, Status::new, ClientList::new, SubscriptionList::new);
+        return List.of(
+                Pub::new,
+                Sub::new,
+                Who::new,
+                Listen::new,
+                Send::new,
+                Ask::new,
+                Discover::new,
+                CallAction::new,
+                Status::new,
+                ClientList::new,
+                ClientDisconnect::new,
+                SubscriptionList::new,
+                ActionList::new,
+                StageVerbs.Start::new,
+                StageVerbs.Scale::new,
+                StageVerbs.Stop::new,
+                StageVerbs.ListAll::new,
+                StageVerbs.Tail::new);
     }
 
     /** Call it after adding subcommands. An argument such as {@code @name} is text, and not a file to read. */

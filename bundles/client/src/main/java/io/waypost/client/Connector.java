@@ -4,8 +4,11 @@ import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.client.internal.ClientHub;
 import io.waypost.client.internal.Dialer;
+import io.waypost.client.internal.Redial;
 import io.waypost.client.internal.SocketDialer;
 import io.waypost.client.internal.Tuning;
+import io.waypost.hello.HelloGroup;
+import io.waypost.message.Message;
 import io.waypost.text.TextFiles;
 import io.waypost.transport.Address;
 import io.waypost.transport.Pem;
@@ -16,7 +19,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class Connector {
 
     private final String name;
+    private final List<String> givenAddresses;
+    private final Message.Builder attributes = Message.builder();
     private Identity.@Nullable Login login;
     private @Nullable HubKey hubKey;
     private boolean trustsLoopback = true;
@@ -38,8 +42,15 @@ public final class Connector {
     private Tuning tuning = Tuning.DEFAULT;
     private Duration patience = Duration.ZERO;
 
-    Connector(String name) {
+    Connector(String name, List<String> givenAddresses) {
         this.name = name;
+        this.givenAddresses = givenAddresses;
+    }
+
+    /** Adds to what other clients are shown of this one, which may take 1 KiB in all. */
+    public Connector attribute(String attribute, @Nullable Object value) {
+        attributes.attribute(attribute, value);
+        return this;
     }
 
     public Connector login(String user, String password) {
@@ -86,21 +97,33 @@ public final class Connector {
         return this;
     }
 
-    /** How long a call waits for a hub that is away, and a handshake for each answer. 30 s by default. */
+    /** How long a call waits for a hub that is away, a request for its reply, and a handshake for each answer. 30 s by default. */
     public Connector timeout(Duration timeout) {
-        tuning = new Tuning(timeout, tuning.sendBufferBytes(), tuning.listenerBufferBytes());
+        tuning = new Tuning(timeout, tuning.sendBufferBytes(), tuning.listenerBufferBytes(), tuning.redial());
         return this;
     }
 
     /** How much may be published while the hub is away, before {@code publish} waits. 8 MiB by default. */
     public Connector sendBuffer(int bytes) {
-        tuning = new Tuning(tuning.timeout(), bytes, tuning.listenerBufferBytes());
+        tuning = new Tuning(tuning.timeout(), bytes, tuning.listenerBufferBytes(), tuning.redial());
         return this;
     }
 
     /** How far a listener may fall behind before its publishers are slowed. 16 MiB by default. */
     public Connector listenerBuffer(int bytes) {
-        tuning = new Tuning(tuning.timeout(), tuning.sendBufferBytes(), bytes);
+        tuning = new Tuning(tuning.timeout(), tuning.sendBufferBytes(), bytes, tuning.redial());
+        return this;
+    }
+
+    /** The pause after a failed round of addresses, which doubles up to the longest. 50 ms and 3 s by default. */
+    public Connector redialPause(Duration first, Duration longest) {
+        tuning = tuning.with(new Redial(first, longest, tuning.redial().hello()));
+        return this;
+    }
+
+    /** Where a waiting client listens for its hub's announcement, to redial at once. Null is nowhere. */
+    public Connector hello(@Nullable HelloGroup group) {
+        tuning = tuning.with(new Redial(tuning.redial().first(), tuning.redial().longest(), group));
         return this;
     }
 
@@ -117,10 +140,11 @@ public final class Connector {
      * @throws WaypostException if none works
      */
     public Hub connect(String... addresses) {
-        if (addresses.length == 0) {
+        List<String> wanted = addresses.length == 0 ? givenAddresses : List.of(addresses);
+        if (wanted.isEmpty()) {
             throw ErrorCode.INVALID.because("Give the hub's address, such as %s.".formatted(Address.DEFAULT));
         }
-        List<Address> parsed = Stream.of(addresses).map(Address::parse).toList();
+        List<Address> parsed = wanted.stream().map(Address::parse).toList();
         SSLContext context = tls;
         if (context == null && parsed.stream().anyMatch(address -> address.type() == Address.Type.TLS)) {
             context = Pem.context(certificate, authority);
@@ -129,7 +153,7 @@ public final class Connector {
             throw ErrorCode.CONFIGURATION.because(
                     "A certificate was given, but no address is encrypted. Write tls:HOST:PORT.");
         }
-        Identity identity = new Identity(name, login, null);
+        Identity identity = new Identity(name, attributes.build(), login, null);
         SocketDialer.Trust trust = new SocketDialer.Trust(hubKey, context, trustsLoopback);
         return ClientHub.connect(
                 parsed.stream()

@@ -5,6 +5,7 @@ import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -55,13 +56,30 @@ public interface Hub extends AutoCloseable {
         return new TypedTopic<>(this, name, serializer);
     }
 
+    /** Another client, by its name or its address, to send to, ask or link with. */
+    Peer peer(String nameOrAddress);
+
+    /** Who else is connected. */
+    Peers peers();
+
+    /**
+     * Takes the messages and requests that are sent to this client's name or address, and returns once the hub knows. A
+     * client has one such listener at a time.
+     *
+     * @throws WaypostException if no rule lets this user have the client's name
+     */
+    Listening listen(LetterListener listener);
+
+    /** What the hub calls this connection. Each new one has another. */
+    Optional<String> address();
+
     /** Something that the hub or an extension does on request, such as {@code status}. */
     Action action(String name);
 
     /**
      * Waits until the hub has handled everything sent so far.
      *
-     * @throws WaypostException if, since the last flush, the hub refused a publication or one may have been lost with a
+     * @throws WaypostException if, since the last flush, the hub refused a message or one may have been lost with a
      *     connection
      */
     void flush();
@@ -75,5 +93,10 @@ public interface Hub extends AutoCloseable {
 
     /** Flushes, for at most the time-out, and closes. It throws what the flush does, and is closed all the same. */
     @Override
-    void close();
+    default void close() {
+        close("The client is closed.");
+    }
+
+    /** Like {@link #close()}, and says why. Watchers, linked clients and the hub's log are shown the explanation. */
+    void close(String explanation);
 }

@@ -1,12 +1,19 @@
 package io.waypost.dispatcher;
 
+import io.waypost.WaypostException;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** Hears of changes to sessions. Called off the I/O threads. */
+/**
+ * Sees clients come and go. Called off the I/O threads, one event at a time and in order, so a slow listener delays only
+ * itself. What it throws is logged.
+ */
 @ConsumerType
 public interface SessionListener {
 
+    /** Not called for those that were there before the listener, which {@link Sessions#all} lists. */
+    default void opened(Session session) {}
+
     default void permissionsChanged(Session session) {}
 
-    default void closed(Session session) {}
+    default void closed(Session session, WaypostException reason) {}
 }

@@ -13,6 +13,11 @@ public interface StatusSource {
 
     String part();
 
+    /** Attributes to add to the hub's identity, which every client may ask for. They cannot replace the hub's own. */
+    default Map<String, Object> identity() {
+        return Map.of();
+    }
+
     /** Values that an attribute can hold, by name. */
     default Map<String, Object> figures() {
         return Map.of();

@@ -1,5 +1,7 @@
 package io.waypost.message;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -11,6 +13,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.text.Printable;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
@@ -46,6 +49,17 @@ public final class MessageJson {
         return JSON.createGenerator(out).setRootValueSeparator(null);
     }
 
+    /** Anything that an attribute can hold, on one line. */
+    public static String valueToText(@Nullable Object value) {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try (JsonGenerator json = generator(text)) {
+            writeValue(json, value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString(UTF_8);
+    }
+
     /** Writes the message's fields into an object that the caller has started. */
     public static void writeFields(JsonGenerator json, Message message) throws IOException {
         if (message.stamp().isPresent()) {
@@ -54,6 +68,7 @@ public final class MessageJson {
             json.writeStringField("hub", stamp.sender().hub());
             json.writeStringField("user", stamp.sender().user());
             json.writeStringField("name", stamp.sender().name());
+            json.writeStringField("address", stamp.sender().address());
             json.writeEndObject();
             json.writeStringField("time", stamp.time().toString());
         }

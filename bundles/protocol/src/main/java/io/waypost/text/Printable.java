@@ -23,9 +23,13 @@ public final class Printable {
         return escaped.toString();
     }
 
+    /** Cuts text that is too long for a sentence. */
+    public static String shorten(String text) {
+        return text.length() > LONGEST_QUOTATION ? text.substring(0, LONGEST_QUOTATION) + "..." : text;
+    }
+
     /** Escapes, shortens and puts in double quotes. */
     public static String quote(String text) {
-        String shown = text.length() > LONGEST_QUOTATION ? text.substring(0, LONGEST_QUOTATION) + "..." : text;
-        return '"' + escape(shown).replace("\"", "\\\"") + '"';
+        return '"' + escape(shorten(text)).replace("\"", "\\\"") + '"';
     }
 }

@@ -1,5 +1,7 @@
 package io.waypost.time;
 
+import java.security.AccessController;
+import java.security.PrivilegedAction;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.SynchronousQueue;
@@ -13,14 +15,19 @@ public final class Threads {
 
     private Threads() {}
 
-    /** Makes daemon threads called {@code waypost-<job>-<number>}. */
+    /**
+     * Makes daemon threads called {@code waypost-<job>-<number>}. They inherit nothing from the code that happens to
+     * start them, whose bundle they would otherwise keep in memory.
+     */
+    @SuppressWarnings("removal") // Before Java 24 a thread keeps the protection domains on its maker's stack.
     public static ThreadFactory named(String job) {
         AtomicInteger count = new AtomicInteger();
-        return task -> {
-            Thread thread = new Thread(task, "waypost-" + job + "-" + count.incrementAndGet());
+        return task -> AccessController.doPrivileged((PrivilegedAction<Thread>) () -> {
+            Thread thread = new Thread(null, task, "waypost-" + job + "-" + count.incrementAndGet(), 0, false);
+            thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
             thread.setDaemon(true);
             return thread;
-        };
+        });
     }
 
     /** A pool that grows as needed. Once it is shut down it drops tasks, whose owners have gone by then. */

@@ -31,6 +31,8 @@ public final class Frames {
     public static final int NOTICE = 11;
     public static final int STAMP = 12;
     public static final int DELIVER = 13;
+    public static final int LETTER = 14;
+    public static final int RESPONSE = 15;
 
     /** This and every higher type is a request: it starts with an id, spends credit and keeps its order. */
     public static final int PING = 32;
@@ -39,6 +41,13 @@ public final class Frames {
     public static final int PUBLISH = 34;
     public static final int SUBSCRIBE = 35;
     public static final int UNSUBSCRIBE = 36;
+    public static final int SEND = 37;
+    public static final int ASK = 38;
+    public static final int ANSWER = 39;
+    public static final int DECLINE = 40;
+
+    /** The ticket of a LETTER that wants no answer. */
+    public static final long NO_TICKET = 0;
 
     /** A flag of SUBSCRIBE: leave out what this client publishes itself. */
     public static final int NO_ECHO = 1;

@@ -1,6 +1,11 @@
 package io.waypost.wire;
 
+import io.waypost.ErrorCode;
+import io.waypost.text.TextFiles;
+import io.waypost.transport.Address;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 
 /** The files in Karaf's {@code etc} folder by which a hub and the programs beside it find each other. */
 public record Installation(Path etc) {
@@ -23,6 +28,20 @@ public record Installation(Path etc) {
     /** Where the running hub listens, an address a line. */
     public Path addresses() {
         return etc.resolve("waypost-hub.addresses");
+    }
+
+    /** The address for a program on this machine: the first plain one, or else the first encrypted one. */
+    public Address localAddress() {
+        if (Files.notExists(addresses()) || Files.notExists(users())) {
+            throw ErrorCode.DISCONNECTED.because("No hub has started in %s. Start it, or name another with --hub."
+                    .formatted(etc.toAbsolutePath().normalize().getParent()));
+        }
+        return TextFiles.read(addresses())
+                .lines()
+                .map(Address::parse)
+                .min(Comparator.comparing(Address::type))
+                .orElseThrow(() -> ErrorCode.DISCONNECTED.because(
+                        "The local hub is listening on nothing. waypost:status in its shell, or its log, shows why."));
     }
 
     /** The authority that signs the certificates which {@code waypost:tls-setup} makes. */

@@ -4,8 +4,20 @@ package io.waypost.wire;
 public final class Names {
 
     public static final String STATUS = "status";
+    public static final String IDENTIFY = "identify";
+    public static final String ACTION_LIST = "action-list";
     public static final String CLIENT_LIST = "client-list";
+    public static final String CLIENT_DISCONNECT = "client-disconnect";
     public static final String SUBSCRIPTION_LIST = "subscription-list";
+    public static final String PEER_LIST = "peer-list";
+    public static final String WATCH = "watch";
+    public static final String WATCH_SUSPEND = "watch-suspend";
+    public static final String WATCH_RESUME = "watch-resume";
+    public static final String UNWATCH = "unwatch";
+    public static final String LISTEN = "listen";
+    public static final String UNLISTEN = "unlisten";
+    public static final String LINK = "link";
+    public static final String UNLINK = "unlink";
 
     /** Notice: the hub skipped messages for an inbox that was too slow. */
     public static final String SKIPPED = "skipped";
@@ -15,6 +27,15 @@ public final class Names {
 
     /** Notice: the broker stopped, and forgot the client's subscriptions. */
     public static final String SUBSCRIPTIONS_LOST = "subscriptions-lost";
+
+    /** Notice: the client has been linked with another. */
+    public static final String LINKED = "linked";
+
+    /** Notice: a link has ended. */
+    public static final String UNLINKED = "unlinked";
+
+    /** Notice: the hub has stopped sending to an inbox that was watching or listening. */
+    public static final String INBOX_LOST = "inbox-lost";
 
     private Names() {}
 }

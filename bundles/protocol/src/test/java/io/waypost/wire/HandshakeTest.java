@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
+import io.waypost.message.Message;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class HandshakeTest {
 
     private static final Identity IDENTITY =
-            new Identity("dashboard", new Identity.Login("ann", "a-telling-secret"), null);
+            new Identity("dashboard", Message.of("site", "north"), new Identity.Login("ann", "a-telling-secret"), null);
 
     private KeyPair hubKeys;
 

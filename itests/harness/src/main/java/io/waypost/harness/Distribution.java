@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Distribution implements AutoCloseable {
 
     private final Path home;
+    private final int helloPort = freePort();
     private @Nullable Program server;
 
     /** Unpacks an archive into a folder. */
@@ -39,6 +40,7 @@ public final class Distribution implements AutoCloseable {
         set("org.ops4j.pax.url.mvn", "org.ops4j.pax.url.mvn.offline", true);
         set("org.ops4j.pax.url.mvn", "org.ops4j.pax.url.mvn.localRepository", home.resolve("empty-repository"));
         set("io.waypost.dispatcher", "listeners", "ka:127.0.0.1:0");
+        set("io.waypost.hello", "port", helloPort);
     }
 
     /** The archive that the build made. */
@@ -56,6 +58,10 @@ public final class Distribution implements AutoCloseable {
 
     public Path etc() {
         return home.resolve("etc");
+    }
+
+    public int helloPort() {
+        return helloPort;
     }
 
     public Path home() {

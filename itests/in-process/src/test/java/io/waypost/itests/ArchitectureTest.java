@@ -25,6 +25,8 @@ class ArchitectureTest {
                 .definedBy(
                         "io.waypost",
                         "io.waypost.bytes",
+                        "io.waypost.hello",
+                        "io.waypost.peer",
                         "io.waypost.message",
                         "io.waypost.text",
                         "io.waypost.time",
@@ -39,6 +41,10 @@ class ArchitectureTest {
                 .definedBy("io.waypost.auth..")
                 .layer("broker")
                 .definedBy("io.waypost.broker..")
+                .layer("hello")
+                .definedBy("io.waypost.multicast..")
+                .layer("stage")
+                .definedBy("io.waypost.stage..")
                 .layer("client")
                 .definedBy("io.waypost.client..")
                 .layer("cli")
@@ -55,6 +61,10 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("protocol", "dispatcher")
                 .whereLayer("broker")
                 .mayOnlyAccessLayers("protocol", "dispatcher")
+                .whereLayer("hello")
+                .mayOnlyAccessLayers("protocol", "dispatcher")
+                .whereLayer("stage")
+                .mayOnlyAccessLayers("protocol", "dispatcher")
                 .whereLayer("client")
                 .mayOnlyAccessLayers("protocol", "mina")
                 .whereLayer("cli")
@@ -66,7 +76,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"mina", "dispatcher", "auth", "broker", "client", "cli", "shell"})
+    @ValueSource(strings = {"mina", "dispatcher", "auth", "broker", "multicast", "stage", "client", "cli", "shell"})
     void aBundlesInternalsAreItsOwn(String bundle) {
         classes()
                 .that()

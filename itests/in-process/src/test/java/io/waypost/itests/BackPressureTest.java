@@ -9,8 +9,6 @@ import io.waypost.ErrorCode;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.client.Hub;
 import io.waypost.client.Listener;
-import io.waypost.dispatcher.ActionHandler;
-import io.waypost.dispatcher.Session;
 import io.waypost.message.Message;
 import io.waypost.time.Ticker;
 import io.waypost.wire.Frames;
@@ -261,17 +259,9 @@ class BackPressureTest {
         CountDownLatch done = new CountDownLatch(1);
         Hub client = smallClient("client");
         Numbered slow = Numbered.on(client, "a", taking(Duration.ofMillis(1)));
-        hub.dispatcher.extensions().addAction(new ActionHandler() {
-            @Override
-            public String action() {
-                return "wait";
-            }
-
-            @Override
-            public Message handle(Session caller, Message request) {
-                await().until(() -> done.getCount() == 0);
-                return Message.EMPTY;
-            }
+        hub.provide("wait", 0, call -> {
+            await().until(() -> done.getCount() == 0);
+            return CompletableFuture.completedFuture(Message.EMPTY);
         });
         hub.set("handlerSeconds", 600);
         client.action("wait").request(Message.EMPTY);

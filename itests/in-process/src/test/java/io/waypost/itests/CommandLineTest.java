@@ -3,22 +3,17 @@ package io.waypost.itests;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.waypost.cli.internal.Main;
 import io.waypost.harness.Distribution;
 import io.waypost.message.Message;
-import io.waypost.wire.Installation;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -33,50 +28,17 @@ class CommandLineTest {
     @RegisterExtension
     final TestHub hub = new TestHub();
 
-    private final class Run {
-
-        final ByteArrayOutputStream out = new ByteArrayOutputStream();
-        final ByteArrayOutputStream err = new ByteArrayOutputStream();
-        final CompletableFuture<Integer> exit;
-
-        Run(byte[] input, OutputStream sink, String... arguments) {
-            Main main = new Main(
-                    new Installation(hub.etc),
-                    null,
-                    new ByteArrayInputStream(input),
-                    sink == null ? out : sink,
-                    err,
-                    false);
-            exit = CompletableFuture.supplyAsync(() -> main.run(arguments), task -> new Thread(task).start());
-        }
-
-        Run subscribed() {
-            await().until(() -> err.toString(UTF_8).equals("subscribed\n"));
-            return this;
-        }
-
-        String succeeds() {
-            assertThat(exit.join()).as(() -> err.toString(UTF_8)).isZero();
-            return out.toString(UTF_8);
-        }
-
-        void fails(int code, String sentence) {
-            assertThat(exit.join()).as(() -> err.toString(UTF_8)).isEqualTo(code);
-            assertThat(err.toString(UTF_8)).contains(sentence).doesNotContain("Exception");
-        }
-    }
-
     private Run run(String... arguments) {
         return feed("", arguments);
     }
 
     private Run feed(String input, String... arguments) {
-        return new Run(input.getBytes(UTF_8), null, arguments);
+        return new Run(hub, Map.of(), input.getBytes(UTF_8), null, arguments);
     }
 
     @Test
     void subPrintsEachBodyAsItIsUpToTheCount() {
-        Run sub = run("sub", "a/#", "--count", "4").subscribed();
+        Run sub = run("sub", "a/#", "--count", "4").says("subscribed\n");
 
         for (String body : List.of("héllo\u001b[0m", "@pom.xml", "-5", "", "one too many")) {
             run("pub", "a/b", body).succeeds();
@@ -87,7 +49,7 @@ class CommandLineTest {
 
     @Test
     void subJsonShowsTypedAttributesAndBinaryBodies() throws IOException {
-        Run sub = run("sub", "a", "--count", "2", "--json").subscribed();
+        Run sub = run("sub", "a", "--count", "2", "--json").says("subscribed\n");
 
         run(
                         "pub",
@@ -164,9 +126,9 @@ class CommandLineTest {
                 super.write(bytes, from, length);
             }
         };
-        Run sub = new Run(new byte[0], slowPipe, "sub", "a", "--count", "600000").subscribed();
+        Run sub = new Run(hub, Map.of(), new byte[0], slowPipe, "sub", "a", "--count", "600000").says("subscribed\n");
 
-        new Run(input, null, "pub", "a", "--lines").succeeds();
+        new Run(hub, Map.of(), input, null, "pub", "a", "--lines").succeeds();
 
         sub.succeeds();
         assertThat(Arrays.mismatch(slowPipe.toByteArray(), input)).isEqualTo(-1);
@@ -184,7 +146,7 @@ class CommandLineTest {
         run("pub", "a/#").fails(2, "are for subscribing");
         run("pub", "a", "-a", "n=1", "-a", "n=2").fails(2, "given twice");
         run("sub", "a", "--timeout", "soon").fails(2, "not a number of seconds");
-        new Run("a\nb".getBytes(UTF_16), null, "pub", "a", "--lines").fails(2, "UTF-16");
+        new Run(hub, Map.of(), "a\nb".getBytes(UTF_16), null, "pub", "a", "--lines").fails(2, "UTF-16");
         run("pub", "a", "--user", "d1", "--password-file", "absent").fails(3, "Cannot read absent: no such file");
         run("--hub", "ka:127.0.0.1:" + Distribution.freePort(), "pub", "a").fails(4, "Connection refused");
         run("pub", "a", "--user", "d1", "--password-file", password).fails(5, "may not publish");

@@ -50,12 +50,13 @@ class PublishSubscribeTest {
                 .build();
         Instant before = Instant.ofEpochMilli(System.currentTimeMillis());
 
-        hub.connectAs("boiler").publish("plant/boiler/temperature", sent);
+        Hub boiler = hub.connectAs("boiler");
+        boiler.publish("plant/boiler/temperature", sent);
 
         Delivery delivery = recorder.next();
         assertThat(delivery.topic()).isEqualTo("plant/boiler/temperature");
         assertThat(delivery.message()).isEqualTo(sent);
-        assertThat(delivery.sender()).isEqualTo(new Sender("north", "boiler", "boiler"));
+        assertThat(delivery.sender()).isEqualTo(new Sender("north", "boiler", "boiler", Events.addressOf(boiler)));
         assertThat(delivery.time()).isBetween(before, Instant.now());
     }
 

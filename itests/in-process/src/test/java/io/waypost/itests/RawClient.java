@@ -28,7 +28,7 @@ final class RawClient implements AutoCloseable {
 
     byte[] answerGreeting(String name, String user, String password) throws IOException {
         return Identify.read(expect(Frames.IDENTIFY))
-                .answer(new Identity(name, new Identity.Login(user, password), null))
+                .answer(new Identity(name, Message.EMPTY, new Identity.Login(user, password), null))
                 .frame();
     }
 

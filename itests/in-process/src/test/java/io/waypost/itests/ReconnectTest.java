@@ -180,7 +180,11 @@ class ReconnectTest {
         assertThat(recorder.nextGap().reason()).contains("broker was stopped");
         client.publish("a", Message.ofText("again"));
         assertThat(recorder.nextText()).isEqualTo("again");
-        assertThat(hub.broker.clientsOf("a")).extracting(Session::address).containsExactly("c1");
+        assertThat(hub.broker.clientsOf("a"))
+                .singleElement()
+                .extracting(Session::address)
+                .asString()
+                .endsWith(".1");
     }
 
     @Test

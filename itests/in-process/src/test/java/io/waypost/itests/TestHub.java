@@ -10,7 +10,9 @@ import io.waypost.broker.internal.TopicBroker;
 import io.waypost.client.Connector;
 import io.waypost.client.Hub;
 import io.waypost.client.Waypost;
-import io.waypost.client.internal.ClientHub;
+import io.waypost.client.internal.LocalHubs;
+import io.waypost.dispatcher.ActionCall;
+import io.waypost.dispatcher.ActionHandler;
 import io.waypost.dispatcher.internal.Dispatcher;
 import io.waypost.harness.Distribution;
 import io.waypost.message.Message;
@@ -27,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -38,6 +41,23 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class TestHub implements BeforeEachCallback, AfterEachCallback {
 
     static final String PASSWORD = "pässword";
+
+    interface Code {
+        CompletableFuture<Message> handle(ActionCall call) throws Exception;
+    }
+
+    record Handler(String action, Code code) implements ActionHandler {
+
+        @Override
+        public Set<String> actions() {
+            return Set.of(action);
+        }
+
+        @Override
+        public CompletableFuture<Message> handle(ActionCall call) throws Exception {
+            return code.handle(call);
+        }
+    }
 
     Path etc;
     Dispatcher dispatcher;
@@ -63,21 +83,23 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
         startBroker();
     }
 
-    void stop() {
-        dispatcher.close();
+    /** Returns whether the shutdown finished. */
+    boolean stop() {
+        boolean finished = dispatcher.stop();
         auth.close();
         transport.close();
+        return finished;
     }
 
     void startAuth() {
         auth = new Auth(new Installation(etc), Map.of("hashIterations", 1000));
         dispatcher.roster().setAuthorizer(auth);
         dispatcher.roster().setAuthenticator(auth.authenticator());
-        dispatcher.sources().add(auth);
+        dispatcher.status().sources().add(auth);
     }
 
     void stopAuth() {
-        dispatcher.sources().remove(auth);
+        dispatcher.status().sources().remove(auth);
         dispatcher.roster().unsetAuthenticator(auth.authenticator());
         dispatcher.roster().unsetAuthorizer(auth);
         auth.close();
@@ -85,17 +107,17 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
 
     void startBroker() {
         broker = new TopicBroker(Map.of());
-        dispatcher.extensions().addListener(broker);
-        dispatcher.extensions().addAction(broker);
+        dispatcher.extensions().events.add(broker);
+        dispatcher.extensions().actions.put(broker, Map.of("service.ranking", ActionHandler.BUILT_IN_RANKING));
         dispatcher.extensions().add(broker);
-        dispatcher.sources().add(broker);
+        dispatcher.status().sources().add(broker);
     }
 
     void stopBroker() {
-        dispatcher.sources().remove(broker);
+        dispatcher.status().sources().remove(broker);
         dispatcher.extensions().remove(broker);
-        dispatcher.extensions().removeAction(broker);
-        dispatcher.extensions().removeListener(broker);
+        dispatcher.extensions().actions.remove(broker);
+        dispatcher.extensions().events.remove(broker);
         broker.close();
     }
 
@@ -105,8 +127,14 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
         return this;
     }
 
+    ActionHandler provide(String action, int ranking, Code code) {
+        Handler handler = new Handler(action, code);
+        dispatcher.extensions().actions.put(handler, Map.of("service.ranking", ranking));
+        return handler;
+    }
+
     Message status() {
-        return dispatcher.report();
+        return dispatcher.status().report();
     }
 
     List<String> problems() {
@@ -142,8 +170,24 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
         return connect(Waypost.client(user).login(user, PASSWORD));
     }
 
+    /** Connects a new user that has those roles, under a name. */
+    Hub connectAs(String user, String name, String... roles) {
+        addUser(user, roles);
+        return connect(Waypost.client(name).login(user, PASSWORD));
+    }
+
+    /** What client-list says of the one client of that name. */
+    Message connection(String name) {
+        List<Message> found = dispatcher.status().connections().stream()
+                .map(Message::of)
+                .filter(client -> client.string("name").equals(name))
+                .toList();
+        assertThat(found).hasSize(1);
+        return found.get(0);
+    }
+
     Hub connectBundle(String symbolicName) {
-        return own(ClientHub.connectLocally(dispatcher, symbolicName));
+        return own(new LocalHubs(dispatcher, symbolicName).connect(symbolicName, Message.EMPTY));
     }
 
     RawClient raw() throws IOException {

@@ -77,8 +77,8 @@ final class Logins implements Authenticator, AutoCloseable {
         if (realm.equals(WaypostRealm.NAME)) {
             return accounts.find(user).map(account -> account.hash().text());
         }
-        boolean impostor =
-                user.isEmpty() || user.equals(Principal.ANONYMOUS) || user.startsWith(Principal.BUNDLE + ":");
+        // A colon marks the users that the hub makes itself, for bundles and issued credentials.
+        boolean impostor = user.isEmpty() || user.equals(Principal.ANONYMOUS) || user.contains(":");
         return impostor ? Optional.empty() : Optional.of("realm " + realm);
     }
 
@@ -145,7 +145,7 @@ final class Logins implements Authenticator, AutoCloseable {
     Set<String> rolesOf(Principal principal) {
         String realm = realmName;
         return switch (principal.kind()) {
-            case ANONYMOUS, BUNDLE -> principal.roles();
+            case ANONYMOUS, BUNDLE, ISSUED -> principal.roles();
             case CERTIFICATE -> accountOf(principal).roles();
             case PASSWORD -> {
                 Set<String> roles =

@@ -1,6 +1,7 @@
 package io.waypost.auth.internal;
 
 import io.waypost.auth.Rule;
+import io.waypost.dispatcher.access.Operation;
 import io.waypost.topic.TopicPattern;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,10 +10,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** All rules, compiled by role. Users share their roles' indexes; only rules that name the user are compiled for each. */
 final class Policy {
+
+    /** The user {@code stage:printer} goes by the name {@code printer}, unless a rule denies it. */
+    private static final Pattern ISSUED_USER = Pattern.compile("(?!bundle:)[^:]+:([\\p{L}\\p{N}_.-]+)");
 
     private final Map<String, RuleSet> shared = new HashMap<>();
     private final Map<String, List<Rule>> personal;
@@ -50,6 +56,11 @@ final class Policy {
             if (!own.isEmpty()) {
                 sets.add(new RuleSet(own));
             }
+        }
+        Matcher issued = ISSUED_USER.matcher(user);
+        if (issued.matches()) {
+            Rule ownNames = new Rule(true, "issued", Operation.NAME.keyword(), issued.group(1) + "/#");
+            sets.add(new RuleSet(List.of(new RuleSet.Bound(ownNames, new TopicPattern(ownNames.pattern())))));
         }
         return new Grants(sets);
     }

@@ -4,6 +4,8 @@ import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.broker.BodySerializer;
 import io.waypost.broker.BodySerializerProvider;
+import io.waypost.broker.Publication;
+import io.waypost.broker.PublishInterceptor;
 import io.waypost.broker.RequestAuthorizer;
 import io.waypost.broker.SubscriptionListener;
 import io.waypost.dispatcher.Request;
@@ -23,6 +25,7 @@ import org.slf4j.LoggerFactory;
  * @param missing the required hooks that are not among them
  */
 record Hooks(
+        List<PublishInterceptor> interceptors,
         List<RequestAuthorizer> authorizers,
         List<BodySerializerProvider> providers,
         List<SubscriptionListener> listeners,
@@ -31,16 +34,21 @@ record Hooks(
     private static final Logger LOG = LoggerFactory.getLogger(Hooks.class);
 
     static Hooks of(
+            List<PublishInterceptor> interceptors,
             List<RequestAuthorizer> authorizers,
             List<BodySerializerProvider> providers,
             List<SubscriptionListener> listeners,
             List<String> required) {
         List<String> missing = new ArrayList<>(required);
-        Stream.of(authorizers, providers, listeners)
+        Stream.of(interceptors, authorizers, providers, listeners)
                 .flatMap(List::stream)
                 .forEach(hook -> missing.removeIf(hook.getClass().getName()::equals));
         return new Hooks(
-                List.copyOf(authorizers), List.copyOf(providers), List.copyOf(listeners), List.copyOf(missing));
+                interceptors,
+                List.copyOf(authorizers),
+                List.copyOf(providers),
+                List.copyOf(listeners),
+                List.copyOf(missing));
     }
 
     List<String> problems() {
@@ -56,7 +64,7 @@ record Hooks(
     }
 
     boolean seePublications() {
-        return !authorizers.isEmpty() || !providers.isEmpty();
+        return !interceptors.isEmpty() || !authorizers.isEmpty() || !providers.isEmpty();
     }
 
     boolean seeSubscriptions() {
@@ -73,6 +81,17 @@ record Hooks(
                 WaypostException reason = ErrorCode.DENIED.because(refusal.get());
                 client.disconnect(reason);
                 throw reason;
+            }
+        }
+    }
+
+    void inspect(Request request, Publication publication) {
+        for (PublishInterceptor interceptor : interceptors) {
+            Optional<String> refusal = request.callOut(
+                    "A publish interceptor",
+                    () -> interceptor.inspect(publication).refusal());
+            if (refusal.isPresent()) {
+                throw ErrorCode.DENIED.because(refusal.get());
             }
         }
     }

@@ -2,6 +2,7 @@ package io.waypost.broker.internal;
 
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
+import io.waypost.broker.Publication;
 import io.waypost.broker.RequestAuthorizer;
 import io.waypost.bytes.ByteReader;
 import io.waypost.bytes.ByteWriter;
@@ -133,6 +134,7 @@ final class Publishing {
                         request.callOut("The body serializer", () -> sent.withBody(serializer.fromClient(sent.body()))))
                 .orElse(sent);
         hooks.authorize(request, new RequestAuthorizer.Publish(topic, message));
+        hooks.inspect(request, new Publication(sender.session, topic, message));
         byte[] plain = payload(topic, message);
         return receiver -> {
             try {

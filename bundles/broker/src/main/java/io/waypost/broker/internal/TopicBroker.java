@@ -3,17 +3,21 @@ package io.waypost.broker.internal;
 import static org.osgi.service.component.annotations.ReferenceCardinality.MULTIPLE;
 import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 
+import io.waypost.WaypostException;
 import io.waypost.broker.BodySerializerProvider;
 import io.waypost.broker.Broker;
+import io.waypost.broker.PublishInterceptor;
 import io.waypost.broker.RequestAuthorizer;
 import io.waypost.broker.SubscriptionListener;
 import io.waypost.bytes.ByteReader;
+import io.waypost.dispatcher.ActionCall;
 import io.waypost.dispatcher.ActionHandler;
 import io.waypost.dispatcher.FrameHandler;
 import io.waypost.dispatcher.Request;
 import io.waypost.dispatcher.Session;
 import io.waypost.dispatcher.SessionListener;
 import io.waypost.dispatcher.StatusSource;
+import io.waypost.dispatcher.config.Ranked;
 import io.waypost.dispatcher.config.Settings;
 import io.waypost.message.Message;
 import io.waypost.text.Utf8;
@@ -25,6 +29,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -39,7 +44,8 @@ import org.osgi.service.metatype.annotations.Designate;
         configurationPid = BrokerConfig.PID,
         configurationPolicy = ConfigurationPolicy.REQUIRE,
         immediate = true,
-        service = {Broker.class, FrameHandler.class, ActionHandler.class, SessionListener.class, StatusSource.class})
+        service = {Broker.class, FrameHandler.class, ActionHandler.class, SessionListener.class, StatusSource.class},
+        property = "service.ranking:Integer=" + ActionHandler.BUILT_IN_RANKING)
 @Designate(ocd = BrokerConfig.class)
 public final class TopicBroker
         implements Broker, FrameHandler, ActionHandler, SessionListener, StatusSource, AutoCloseable {
@@ -48,11 +54,12 @@ public final class TopicBroker
     private final Registry registry = new Registry();
     private final Publishing publishing = new Publishing(registry);
     private final Subscribing subscribing = new Subscribing(registry);
+    private final Ranked<PublishInterceptor> interceptors = new Ranked<>();
     private final List<RequestAuthorizer> authorizers = new ArrayList<>();
     private final List<BodySerializerProvider> providers = new ArrayList<>();
     private final List<SubscriptionListener> listeners = new ArrayList<>();
     private final List<String> required = new ArrayList<>();
-    private volatile Hooks hooks = Hooks.of(authorizers, providers, listeners, required);
+    private volatile Hooks hooks = Hooks.of(interceptors.services(), authorizers, providers, listeners, required);
 
     @Activate
     public TopicBroker(Map<String, Object> properties) {
@@ -80,7 +87,7 @@ public final class TopicBroker
         registry.close();
         for (Client client : registry.clients()) {
             if (!client.snapshot().isEmpty()) {
-                closed(client.session);
+                forget(client.session);
                 client.session.notice(Names.SUBSCRIPTIONS_LOST, Message.EMPTY);
             }
         }
@@ -103,13 +110,17 @@ public final class TopicBroker
     }
 
     @Override
-    public String action() {
-        return Names.SUBSCRIPTION_LIST;
+    public Set<String> actions() {
+        return Set.of(Names.SUBSCRIPTION_LIST);
+    }
+
+    @Override
+    public CompletableFuture<Message> handle(ActionCall call) {
+        return CompletableFuture.completedFuture(list(call.request()));
     }
 
     /** Narrows the list to a {@code client}, by name or address, or to those that a {@code topic} would reach. */
-    @Override
-    public Message handle(Session caller, Message request) {
+    private Message list(Message request) {
         Stream<Interest> found = request.has("topic") ? matching(request.string("topic")) : interests().stream();
         if (request.has("client")) {
             String wanted = request.string("client");
@@ -169,7 +180,11 @@ public final class TopicBroker
     }
 
     @Override
-    public void closed(Session session) {
+    public void closed(Session session, WaypostException reason) {
+        forget(session);
+    }
+
+    private void forget(Session session) {
         registry.find(session)
                 .ifPresent(client -> hooks.tell(
                         registry.forget(client), (listener, pattern) -> listener.unsubscribed(session, pattern)));
@@ -193,7 +208,16 @@ public final class TopicBroker
 
     private synchronized void changeHooks(Runnable change) {
         change.run();
-        hooks = Hooks.of(authorizers, providers, listeners, required);
+        hooks = Hooks.of(interceptors.services(), authorizers, providers, listeners, required);
+    }
+
+    @Reference(cardinality = MULTIPLE, policy = DYNAMIC, updated = "addInterceptor")
+    public void addInterceptor(PublishInterceptor hook, Map<String, Object> properties) {
+        changeHooks(() -> interceptors.put(hook, properties));
+    }
+
+    public void removeInterceptor(PublishInterceptor hook) {
+        changeHooks(() -> interceptors.remove(hook));
     }
 
     @Reference(cardinality = MULTIPLE, policy = DYNAMIC)

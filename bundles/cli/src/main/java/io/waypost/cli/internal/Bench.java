@@ -6,6 +6,7 @@ import io.waypost.cli.Verb;
 import io.waypost.cli.internal.load.Load;
 import io.waypost.cli.internal.load.LoadClient;
 import io.waypost.cli.internal.load.WaypostLoadClient;
+import io.waypost.message.Message;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -51,7 +52,7 @@ final class Bench implements Verb {
     @Override
     public void run(Terminal terminal) throws IOException, InterruptedException {
         Load load = new Load(size, subscribers, topics);
-        Supplier<LoadClient> clients = () -> new WaypostLoadClient(terminal.connect("waypost bench"));
+        Supplier<LoadClient> clients = () -> new WaypostLoadClient(terminal.connect("waypost bench", Message.EMPTY));
         double rate = load.deliveriesASecond(clients, duration, duration);
         Histogram latency = new Load(size, 1, 1).latencyNanos(clients, duration, duration);
         Map<String, Object> row = Map.of(

@@ -6,7 +6,11 @@ import io.waypost.cli.Verb;
 import io.waypost.message.Message;
 import io.waypost.wire.Names;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -22,15 +26,31 @@ public final class ClientList implements Verb {
         List<Message> clients = terminal.ask(Names.CLIENT_LIST, Message.EMPTY).groups("clients");
         report.table(
                 terminal,
-                clients.stream().map(Message::attributes).toList(),
+                clients.stream()
+                        .map(client -> report.isJson() ? client.attributes() : row(client))
+                        .toList(),
                 "address",
                 "name",
                 "user",
                 "from",
                 "since",
-                "requests",
-                "deliveries",
+                "received",
+                "sent",
+                "dropped",
                 "outboxBytes",
                 "slowed");
+    }
+
+    private static Map<String, @Nullable Object> row(Message client) {
+        Message counters = client.group("counters");
+        Map<String, @Nullable Object> row = new HashMap<>(client.attributes());
+        row.put("received", counters.integer("messagesReceived"));
+        row.put("sent", counters.integer("messagesSent"));
+        row.put(
+                "dropped",
+                Stream.of("sentDropped", "sentCorrupted", "receivedDropped", "receivedCorrupted", "unforwardable")
+                        .mapToLong(counters::integer)
+                        .sum());
+        return row;
     }
 }

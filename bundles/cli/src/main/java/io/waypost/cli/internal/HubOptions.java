@@ -6,16 +6,17 @@ import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.client.Connector;
 import io.waypost.client.Hub;
-import io.waypost.client.Waypost;
 import io.waypost.text.TextFiles;
 import io.waypost.transport.Address;
+import io.waypost.wire.Environment;
 import io.waypost.wire.Installation;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -27,7 +28,7 @@ final class HubOptions {
             paramLabel = "ADDRESS",
             split = ",",
             scope = INHERIT,
-            description = "ka:HOST:PORT or tls:HOST:PORT. Default: the local hub.")
+            description = "ka:HOST:PORT or tls:HOST:PORT. Default: WAYPOST_HUB, or the local hub.")
     private List<String> addresses = new ArrayList<>();
 
     @Option(
@@ -35,7 +36,7 @@ final class HubOptions {
             paramLabel = "USER",
             scope = INHERIT,
             description =
-                    "The password comes from --password-file, WAYPOST_PASSWORD or a prompt. Default: the local hub's admin.")
+                    "The password comes from --password-file, WAYPOST_PASSWORD or a prompt. Default: WAYPOST_USER, or the local hub's admin.")
     private @Nullable String user;
 
     @Option(
@@ -73,17 +74,38 @@ final class HubOptions {
     private @Nullable String hubKey;
 
     private final Installation local;
+    private final Function<String, Optional<String>> environment;
     private @Nullable String password;
 
-    HubOptions(Installation local, @Nullable String password) {
+    HubOptions(Installation local, Function<String, Optional<String>> environment) {
         this.local = local;
-        this.password = password == null || password.isEmpty() ? null : password;
+        this.environment = environment;
     }
 
-    Hub connect(String name) {
-        List<Address> targets = (addresses.isEmpty() ? localAddresses() : addresses)
-                .stream().map(Address::parse).toList();
-        Connector connector = Waypost.client(name);
+    /** Variables stand in for options that are not given. Those about a hub count only if they also name it. */
+    private void readEnvironment() {
+        if (addresses.isEmpty() && environment.apply(Environment.HUB).isPresent()) {
+            addresses = List.of(environment.apply(Environment.HUB).get().split(","));
+            hubKey = hubKey != null
+                    ? hubKey
+                    : environment.apply(Environment.HUB_KEY).orElse(null);
+            authority = authority != null
+                    ? authority
+                    : environment.apply(Environment.AUTHORITY).map(Path::of).orElse(null);
+        }
+        if (user == null && !anonymous && certificate == null) {
+            user = environment.apply(Environment.USER).orElse(null);
+        }
+        if (password == null) {
+            password = environment.apply(Environment.PASSWORD).orElse(null);
+        }
+    }
+
+    Hub connect(Connector connector) {
+        readEnvironment();
+        List<Address> targets = addresses.isEmpty()
+                ? List.of(local.localAddress())
+                : addresses.stream().map(Address::parse).toList();
         if (hubKey != null) {
             connector.hubKey(Files.exists(Path.of(hubKey)) ? TextFiles.readSecret(Path.of(hubKey)) : hubKey);
         } else if (Files.exists(local.hubKey())
@@ -127,24 +149,6 @@ final class HubOptions {
         } catch (UnknownHostException e) {
             return false;
         }
-    }
-
-    /** The first plain address, or else the first encrypted one. */
-    private List<String> localAddresses() {
-        if (Files.notExists(local.addresses()) || Files.notExists(local.users())) {
-            throw ErrorCode.DISCONNECTED.because("No hub has started in %s. Start it, or name another with --hub."
-                    .formatted(local.etc().toAbsolutePath().normalize().getParent()));
-        }
-        List<String> listening = TextFiles.read(local.addresses())
-                .lines()
-                .sorted(Comparator.comparing(address -> address.startsWith("tls")))
-                .limit(1)
-                .toList();
-        if (listening.isEmpty()) {
-            throw ErrorCode.DISCONNECTED.because(
-                    "The local hub is listening on nothing. waypost:status in its shell, or its log, shows why.");
-        }
-        return listening;
     }
 
     /** Returns whether it used the local administrator's password. */

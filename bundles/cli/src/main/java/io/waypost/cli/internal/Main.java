@@ -7,7 +7,10 @@ import io.waypost.WaypostException;
 import io.waypost.cli.Terminal;
 import io.waypost.cli.Verb;
 import io.waypost.cli.Verbs;
+import io.waypost.client.Connector;
 import io.waypost.client.Hub;
+import io.waypost.client.Waypost;
+import io.waypost.message.Message;
 import io.waypost.text.Printable;
 import io.waypost.wire.Installation;
 import java.io.FileDescriptor;
@@ -17,7 +20,11 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,13 +44,15 @@ import picocli.CommandLine.ParameterException;
             "3:Configuration",
             "4:Connection",
             "5:Login or permission",
-            "6:Time-out"
+            "6:Time-out",
+            "7:The peer is absent or ambiguous"
         })
 public final class Main implements Terminal {
 
     @Mixin
     private final HubOptions options;
 
+    private final Map<String, String> environment;
     private final InputStream in;
     private final OutputStream out;
     private final PrintWriter err;
@@ -51,12 +60,13 @@ public final class Main implements Terminal {
 
     public Main(
             Installation local,
-            @Nullable String password,
+            Map<String, String> environment,
             InputStream in,
             OutputStream out,
             OutputStream err,
             boolean screen) {
-        this.options = new HubOptions(local, password);
+        this.environment = environment;
+        this.options = new HubOptions(local, this::variable);
         this.in = in;
         this.out = out;
         this.err = new PrintWriter(err, true, UTF_8);
@@ -69,15 +79,20 @@ public final class Main implements Terminal {
         // Unlike System.out, this stream reports that its reader has gone.
         OutputStream out = new FileOutputStream(FileDescriptor.out);
         System.exit(
-                new Main(local, System.getenv("WAYPOST_PASSWORD"), System.in, out, System.err, System.console() != null)
-                        .run(arguments));
+                new Main(local, System.getenv(), System.in, out, System.err, System.console() != null).run(arguments));
     }
 
     /** Returns the exit code. */
     public int run(String... arguments) {
         CommandLine command = new CommandLine(this);
-        Verbs.shared().forEach(verb -> command.addSubcommand(verb.get()));
-        command.addSubcommand(new Bench());
+        List<Verb> verbs = Stream.concat(Verbs.shared().stream().map(Supplier::get), Stream.of(new Bench()))
+                .toList();
+        // Describing every verb to picocli takes longer than sending a message does.
+        List<Verb> named = verbs.stream()
+                .filter(verb -> arguments.length > 0
+                        && verb.getClass().getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
+        (named.isEmpty() ? verbs : named).forEach(command::addSubcommand);
         Verbs.configure(command).setOut(new PrintWriter(out, true, UTF_8)).setErr(err);
         try {
             CommandLine.ParseResult parsed = command.parseArgs(arguments);
@@ -107,12 +122,13 @@ public final class Main implements Terminal {
 
     private static int exitCode(ErrorCode code) {
         return switch (code) {
-            case FAILED, UNKNOWN_ACTION -> 1;
+            case FAILED, UNKNOWN_ACTION, DECLINED -> 1;
             case INVALID, LIMIT -> 2;
             case CONFIGURATION -> 3;
             case CLOSED, PROTOCOL, UNAVAILABLE, TOO_SLOW, SHUTDOWN, DISCONNECTED, UNVERIFIED -> 4;
             case LOGIN_FAILED, DENIED -> 5;
             case TIMEOUT -> 6;
+            case UNDELIVERABLE, AMBIGUOUS -> 7;
         };
     }
 
@@ -137,7 +153,14 @@ public final class Main implements Terminal {
     }
 
     @Override
-    public Hub connect(String name) {
-        return options.connect(name);
+    public Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+    }
+
+    @Override
+    public Hub connect(String name, Message attributes) {
+        Connector connector = Waypost.client(name);
+        attributes.attributes().forEach(connector::attribute);
+        return options.connect(connector);
     }
 }

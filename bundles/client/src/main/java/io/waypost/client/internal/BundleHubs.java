@@ -2,8 +2,13 @@ package io.waypost.client.internal;
 
 import io.waypost.WaypostException;
 import io.waypost.client.Hub;
+import io.waypost.client.Hubs;
+import io.waypost.message.Message;
 import io.waypost.transport.LocalTransport;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -17,8 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Offers the {@link Hub} service. Each bundle, or each reference that asks for a prototype, gets a client of its own,
- * which closes when it is let go.
+ * Offers the {@link Hub} and {@link Hubs} services. Each bundle, or each reference that asks for a prototype, gets its
+ * own, whose clients close when it is let go.
  */
 @Component(
         immediate = true,
@@ -27,36 +32,50 @@ import org.slf4j.LoggerFactory;
         namespace = "osgi.service",
         attribute = "objectClass:List<String>=io.waypost.client.Hub",
         effective = "active")
-public final class BundleHubs implements PrototypeServiceFactory<Hub> {
+@Capability(
+        namespace = "osgi.service",
+        attribute = "objectClass:List<String>=io.waypost.client.Hubs",
+        effective = "active")
+public final class BundleHubs {
 
     private static final Logger LOG = LoggerFactory.getLogger(BundleHubs.class);
 
-    private final LocalTransport transport;
-    private final ServiceRegistration<Hub> registration;
+    private record Factory<T>(Function<String, T> open, Consumer<T> close) implements PrototypeServiceFactory<T> {
+
+        @Override
+        public T getService(Bundle bundle, ServiceRegistration<T> unused) {
+            return open.apply(Objects.requireNonNullElse(bundle.getSymbolicName(), "id" + bundle.getBundleId()));
+        }
+
+        @Override
+        public void ungetService(Bundle bundle, ServiceRegistration<T> unused, T service) {
+            try {
+                close.accept(service);
+            } catch (WaypostException e) {
+                LOG.warn("A client of bundle {} closed with a failure. {}", bundle.getSymbolicName(), e.getMessage());
+            }
+        }
+    }
+
+    private final List<ServiceRegistration<?>> registrations;
 
     @Activate
     public BundleHubs(@Reference LocalTransport transport, BundleContext context) {
-        this.transport = transport;
-        registration = context.registerService(Hub.class, this, null);
-    }
-
-    @Override
-    public Hub getService(Bundle bundle, ServiceRegistration<Hub> unused) {
-        return ClientHub.connectLocally(
-                transport, Objects.requireNonNullElse(bundle.getSymbolicName(), "id" + bundle.getBundleId()));
-    }
-
-    @Override
-    public void ungetService(Bundle bundle, ServiceRegistration<Hub> unused, Hub hub) {
-        try {
-            hub.close();
-        } catch (WaypostException e) {
-            LOG.warn("The client of bundle {} closed with a failure. {}", bundle.getSymbolicName(), e.getMessage());
-        }
+        registrations = List.of(
+                context.registerService(
+                        Hubs.class,
+                        new Factory<Hubs>(
+                                bundle -> new LocalHubs(transport, bundle), hubs -> ((LocalHubs) hubs).close()),
+                        null),
+                context.registerService(
+                        Hub.class,
+                        new Factory<Hub>(
+                                bundle -> new LocalHubs(transport, bundle).connect(bundle, Message.EMPTY), Hub::close),
+                        null));
     }
 
     @Deactivate
     void close() {
-        registration.unregister();
+        registrations.forEach(ServiceRegistration::unregister);
     }
 }

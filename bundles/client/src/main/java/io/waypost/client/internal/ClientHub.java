@@ -7,29 +7,32 @@ import io.waypost.WaypostException;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.client.Action;
 import io.waypost.client.Hub;
+import io.waypost.client.LetterListener;
 import io.waypost.client.Listener;
+import io.waypost.client.Listening;
 import io.waypost.client.Observer;
+import io.waypost.client.Peer;
+import io.waypost.client.Peers;
 import io.waypost.client.SubscribeOption;
 import io.waypost.client.Subscription;
 import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
+import io.waypost.text.Printable;
 import io.waypost.text.Utf8;
 import io.waypost.time.Ticker;
-import io.waypost.topic.TopicName;
 import io.waypost.topic.TopicPattern;
-import io.waypost.transport.LocalTransport;
 import io.waypost.wire.Frames;
 import io.waypost.wire.Welcome;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,53 +43,46 @@ public final class ClientHub implements Hub {
 
     private static final Logger LOG = LoggerFactory.getLogger(ClientHub.class);
 
-    private static final byte[] NO_BYTES = {};
-
     /** A link that lasts this long resets the back-off. */
     private static final Duration STEADY = Duration.ofSeconds(5);
 
-    /** What is assumed of a hub until it has said welcome. */
-    private static final MessageLimits USUAL_LIMITS = new MessageLimits(16 << 20, 1024, 32);
-
-    @SuppressWarnings("ArrayRecordComponent") // Topics are never compared.
-    private record Topic(String name, byte[] bytes) {}
+    /** Completes once the client has stopped for good. */
+    final CompletableFuture<Void> end = new CompletableFuture<>();
 
     private final ClientRuntime runtime = ClientRuntime.acquire();
+    private final Callbacks callbacks = new Callbacks(runtime);
+    private final Observers observers = new Observers(callbacks);
+    private final SendFailures failures = new SendFailures(observers);
     private final Tuning tuning;
     private final SendQueue requests;
     private final Backlog backlog;
-    private final Callbacks callbacks = new Callbacks(runtime);
-    private final Observers observers = new Observers(callbacks);
+    private final Calls calls;
+    private final Standings standings;
     private final Subscriptions subscriptions;
+    private final ClientPeers peers;
     private final Reconnector reconnector;
-    private final AtomicReference<@Nullable WaypostException> unreported = new AtomicReference<>();
     private final AtomicBoolean closing = new AtomicBoolean();
     private volatile @Nullable Link link;
-    private volatile MessageLimits limits = USUAL_LIMITS;
-    private volatile int maxTopicBytes = 1024;
     private volatile boolean stopped;
-
-    /** Threads race for it, which is harmless since a topic is immutable. */
-    private Topic lastTopic = new Topic("a", TopicName.encode("a"));
-
+    private volatile String farewell = "";
     private int ticks;
     private int shortLinks;
-    private long lastRefusalLog = System.nanoTime() - STEADY.toNanos();
 
     private ClientHub(List<Dialer> dialers, Tuning tuning) {
         this.tuning = tuning;
         requests = new SendQueue(tuning);
         backlog = new Backlog(tuning);
-        subscriptions = new Subscriptions(requests, backlog, callbacks);
-        reconnector = new Reconnector(
-                dialers,
-                runtime,
-                connection -> new Link(connection, requests, subscriptions, this::sendFailed),
-                tuning.timeout());
+        calls = new Calls(requests, callbacks);
+        standings = new Standings(backlog, callbacks);
+        subscriptions = new Subscriptions(requests, standings);
+        peers = new ClientPeers(standings, calls, observers);
+        Receivers receivers = new Receivers(standings, subscriptions, peers, failures);
+        reconnector =
+                new Reconnector(dialers, runtime, connection -> new Link(connection, requests, receivers), tuning);
         runtime.add(this);
     }
 
-    public static Hub connect(List<Dialer> dialers, Tuning tuning, Duration patience) {
+    public static ClientHub connect(List<Dialer> dialers, Tuning tuning, Duration patience) {
         ClientHub hub = new ClientHub(dialers, tuning);
         try {
             hub.adopt(hub.reconnector.connect(patience));
@@ -97,14 +93,9 @@ public final class ClientHub implements Hub {
         }
     }
 
-    /** Returns at once, even if the hub cannot let the bundle in yet. */
-    public static Hub connectLocally(LocalTransport transport, String symbolicName) {
-        Dialer dialer = call -> {
-            Link link = transport.connect(symbolicName, call.links());
-            link.awaitWelcome(call.timeout());
-            return link;
-        };
-        ClientHub hub = new ClientHub(List.of(dialer), Tuning.DEFAULT);
+    /** Returns at once, and connects as it would after a loss. */
+    static ClientHub connectLater(Dialer dialer, Tuning tuning) {
+        ClientHub hub = new ClientHub(List.of(dialer), tuning);
         hub.reconnector.reconnect(0, hub::adopt, refusal -> hub.stop(refusal, false));
         return hub;
     }
@@ -116,10 +107,9 @@ public final class ClientHub implements Hub {
         }
         Welcome welcome = next.welcome.join();
         long since = System.nanoTime();
-        limits = welcome.limits();
-        maxTopicBytes = welcome.maxTopicBytes();
+        calls.adopt(welcome);
         link = next;
-        subscriptions.connected(welcome.previousEnd());
+        standings.connected(welcome.previousEnd());
         backlog.use(next);
         requests.use(next.connection);
         next.ended.thenAccept(cause -> lose(next, cause, System.nanoTime() - since > STEADY.toNanos()));
@@ -132,7 +122,8 @@ public final class ClientHub implements Hub {
         link = null;
         requests.use(null);
         backlog.use(null);
-        subscriptions.disconnected(cause);
+        standings.disconnected(cause);
+        peers.disconnected(cause);
         if (Reconnector.isFinal(cause)) {
             settle(old, cause);
             stop(cause, false);
@@ -159,19 +150,10 @@ public final class ClientHub implements Hub {
     private void settle(Link old, WaypostException cause) {
         List<Pending> unanswered = old.outgoing.end();
         if (old.outgoing.isInDoubt()) {
-            sendFailed(cause.code()
-                    .because("The last publications may not have reached the hub. " + cause.getMessage(), cause));
+            failures.failed(cause.code()
+                    .because("The last messages may not have reached the hub. " + cause.getMessage(), cause));
         }
         unanswered.forEach(pending -> pending.answer.completeExceptionally(cause));
-    }
-
-    private synchronized void sendFailed(WaypostException cause) {
-        unreported.compareAndSet(null, cause);
-        observers.sendFailed(cause);
-        if (System.nanoTime() - lastRefusalLog >= STEADY.toNanos()) {
-            lastRefusalLog = System.nanoTime();
-            LOG.warn("Publishing failed. {}", cause.getMessage());
-        }
     }
 
     void tick() {
@@ -181,61 +163,34 @@ public final class ClientHub implements Hub {
         if (current != null) {
             current.tick(backlog.progress());
             if (++ticks % Ticker.TICKS_A_SECOND == 0) {
-                subscriptions.restore();
+                standings.restore();
             }
         }
     }
 
     @Override
     public void publish(String topic, Message message) {
-        send(topic, message, NO_BYTES, null);
+        calls.publish(topic, message, Calls.NO_BYTES, null);
     }
 
     @Override
     public void publish(String topic, byte[] body) {
-        send(topic, Message.EMPTY, body, null);
+        calls.publish(topic, Message.EMPTY, body, null);
     }
 
     @Override
     public CompletableFuture<Integer> publishConfirmed(String topic, Message message) {
         Pending pending = new Pending();
-        send(topic, message, NO_BYTES, pending);
-        return forUser(pending, Integer.class);
-    }
-
-    private void send(String name, Message message, byte[] moreBody, @Nullable Pending pending) {
-        Topic topic = lastTopic;
-        if (!topic.name.equals(name)) {
-            topic = new Topic(name, TopicName.encode(name));
-            TopicName.checkLength(topic.bytes.length, maxTopicBytes);
-            lastTopic = topic;
-        }
-        limits.checkSize(message.size() + moreBody.length);
-        requests.publish(topic.bytes, message, moreBody, pending);
-    }
-
-    /** What the user chains to a future must not run on an I/O thread. */
-    private <T> CompletableFuture<T> forUser(Pending pending, Class<T> type) {
-        CompletableFuture<T> result = new CompletableFuture<>();
-        pending.answer.whenComplete((answer, failure) -> callbacks.execute(() -> {
-            if (type.isInstance(answer)) {
-                result.complete(type.cast(answer));
-            } else {
-                result.completeExceptionally(
-                        failure != null
-                                ? failure
-                                : ErrorCode.PROTOCOL.because("The hub's answer is of the wrong kind."));
-            }
-        }));
-        return result;
+        calls.publish(topic, message, Calls.NO_BYTES, pending);
+        return calls.forUser(pending, Integer.class);
     }
 
     @Override
     public List<Subscription> subscribe(Collection<String> patterns, Listener listener, SubscribeOption... options) {
         List<TopicPattern> parsed = patterns.stream().map(TopicPattern::new).toList();
-        patterns.forEach(pattern -> TopicName.checkLength(Utf8.encode(pattern).length, maxTopicBytes));
+        patterns.forEach(pattern -> calls.checkTopicLength(Utf8.encode(pattern).length));
         int flags = List.of(options).contains(SubscribeOption.NO_ECHO) ? Frames.NO_ECHO : 0;
-        return subscriptions.subscribe(parsed, requireNonNull(listener), flags, limits.bytes());
+        return subscriptions.subscribe(parsed, requireNonNull(listener), flags, limits().bytes());
     }
 
     @Override
@@ -257,15 +212,28 @@ public final class ClientHub implements Hub {
     }
 
     @Override
+    public Peer peer(String nameOrAddress) {
+        return new ClientPeer(calls, nameOrAddress, tuning.timeout());
+    }
+
+    @Override
+    public Peers peers() {
+        return peers;
+    }
+
+    @Override
+    public Listening listen(LetterListener listener) {
+        return peers.listen(listener);
+    }
+
+    @Override
+    public Optional<String> address() {
+        return Optional.ofNullable(link).map(current -> current.welcome.join().address());
+    }
+
+    @Override
     public Action action(String name) {
-        byte[] action = TopicName.encode(name);
-        TopicName.checkLength(action.length, maxTopicBytes);
-        return request -> {
-            limits.checkSize(request.size());
-            ByteWriter payload = new ByteWriter().writeSized(action);
-            request.writeTo(payload);
-            return forUser(requests.request(Frames.ACTION, payload, false), Message.class);
-        };
+        return calls.action(name);
     }
 
     @Override
@@ -278,18 +246,11 @@ public final class ClientHub implements Hub {
                 throw e;
             }
         }
-        throwUnreported();
+        failures.throwUnreported();
     }
 
     private CompletableFuture<Object> ping() {
         return requests.request(Frames.PING, new ByteWriter(0), false).answer;
-    }
-
-    private void throwUnreported() {
-        WaypostException failure = unreported.getAndSet(null);
-        if (failure != null) {
-            throw Pending.again(failure);
-        }
     }
 
     @Override
@@ -304,16 +265,17 @@ public final class ClientHub implements Hub {
 
     @Override
     public MessageLimits limits() {
-        return limits;
+        return calls.limits();
     }
 
     @Override
-    public void close() {
+    public void close(String explanation) {
+        farewell = Printable.shorten(explanation);
         if (closing.getAndSet(true)) {
             return;
         }
         // Listeners go first, since a full one could be what keeps the hub from taking the rest.
-        subscriptions.close(null);
+        standings.close(null);
         Link last = link;
         boolean interrupted = Thread.interrupted();
         try {
@@ -331,7 +293,7 @@ public final class ClientHub implements Hub {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
-        throwUnreported();
+        failures.throwUnreported();
     }
 
     static WaypostException closedFailure() {
@@ -346,23 +308,24 @@ public final class ClientHub implements Hub {
         reconnector.stop();
         // First, so that whoever hears of the end can no longer publish into a queue that is about to be dropped.
         boolean dropped = requests.close(reason);
-        subscriptions.close(chosen ? null : reason);
+        standings.close(chosen ? null : reason);
         WaypostException loss =
                 chosen ? ErrorCode.TIMEOUT.because("The client was closed before the hub had answered.") : reason;
         if (dropped) {
-            sendFailed(loss.code().because("Some publications were never sent. " + loss.getMessage()));
+            failures.failed(loss.code().because("Some messages were never sent. " + loss.getMessage()));
         }
         Link last = link;
         link = null;
         if (last != null) {
             settle(last, loss);
-            last.leave(reason);
+            last.leave(chosen ? ErrorCode.CLOSED.because(farewell) : reason);
             runtime.ticker.after(Duration.ofSeconds(1), last.connection::close);
         }
         if (!chosen) {
             LOG.error("The hub has turned this client away for good. {}", reason.getMessage());
         }
         observers.tell(observer -> observer.closed(reason));
+        end.complete(null);
         (last == null ? CompletableFuture.completedFuture(reason) : last.ended).thenRun(() -> runtime.release(this));
     }
 }

@@ -20,6 +20,8 @@ public final class ClientRuntime {
 
     final ExecutorService pool = Threads.growing("client");
     final Ticker ticker = new Ticker("client-timer", failure -> LOG.error("A timer failed.", failure));
+    final HelloWatch hello = new HelloWatch();
+
     private final Set<ClientHub> clients = ConcurrentHashMap.newKeySet();
     private @Nullable MinaTransport transport;
     private int holders;

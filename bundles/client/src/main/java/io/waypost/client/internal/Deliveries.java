@@ -10,10 +10,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sorts a link's DELIVER frames into listeners' queues without decoding them. Neighbours in the read buffer that go to
+ * Sorts a link's DELIVER and LETTER frames into listeners' queues without decoding them. Neighbours in the read buffer that go to
  * the same listener are copied together, as one run. For the reading thread.
  */
 final class Deliveries {
@@ -21,7 +22,8 @@ final class Deliveries {
     /** A frame this large is a run of its own, so that its message can keep the array and need no second copy. */
     private static final int ALONE_BYTES = 2048;
 
-    private final Subscriptions subscriptions;
+    private final Standings standings;
+    private final Supplier<String> ownAddress;
     private final List<ListenerQueue> fed = new ArrayList<>();
     private @Nullable Stamp stamp;
     private byte[] senderBytes = {};
@@ -31,25 +33,34 @@ final class Deliveries {
     private int runEnd;
     private boolean runOwned;
 
-    Deliveries(Subscriptions subscriptions) {
-        this.subscriptions = subscriptions;
+    Deliveries(Standings standings, Supplier<String> ownAddress) {
+        this.standings = standings;
+        this.ownAddress = ownAddress;
     }
 
     void readStamp(ByteReader frame) {
         Instant time = Instant.ofEpochMilli(frame.readLong());
         if (stamp != null
                 && Arrays.equals(senderBytes, 0, senderBytes.length, frame.array(), frame.position(), frame.limit())) {
-            stamp = new Stamp(stamp.sender(), time);
+            stamp = new Stamp(stamp.sender(), time, stamp.route());
         } else {
             senderBytes = Arrays.copyOfRange(frame.array(), frame.position(), frame.limit());
-            stamp = new Stamp(new Sender(frame.readText(), frame.readText(), frame.readText()), time);
+            Sender sender = new Sender(frame.readText(), frame.readText(), frame.readText(), frame.readText());
+            // What the hub itself sends has no address before the hub.
+            List<String> route = List.of(sender.address(), sender.hub(), ownAddress.get());
+            stamp = new Stamp(sender, time, sender.address().isEmpty() ? route.subList(1, 3) : route);
         }
     }
 
-    void add(int inbox, byte[] bytes, int from, int to, boolean owned) {
+    Stamp stamp() {
         if (stamp == null) {
-            throw ErrorCode.PROTOCOL.because("The hub sent a delivery with no stamp before it.");
+            throw ErrorCode.PROTOCOL.because("The hub sent a message with no stamp before it.");
         }
+        return stamp;
+    }
+
+    void add(int inbox, byte[] bytes, int from, int to, boolean owned) {
+        stamp();
         if (to - from >= ALONE_BYTES || bytes != runBytes || inbox != runInbox || from != runEnd) {
             handOver();
             runBytes = bytes;
@@ -64,7 +75,7 @@ final class Deliveries {
         byte[] bytes = runBytes;
         if (bytes != null) {
             runBytes = null;
-            ListenerQueue queue = subscriptions.queueOf(runInbox);
+            ListenerQueue queue = standings.queueOf(runInbox);
             if (queue != null) {
                 queue.add(requireNonNull(stamp), runOwned ? bytes : Arrays.copyOfRange(bytes, runStart, runEnd));
                 fed.add(queue);

@@ -1,5 +1,6 @@
 package io.waypost.client.internal;
 
+import io.waypost.transport.Address;
 import io.waypost.transport.Connection;
 import java.time.Duration;
 import java.util.function.Function;
@@ -17,4 +18,9 @@ public interface Dialer {
 
     /** Blocks until the hub has said welcome. */
     Link dial(Call call);
+
+    /** Whether a listener that has been announced could be the one that this dials. */
+    default boolean mayReach(Address listener) {
+        return false;
+    }
 }

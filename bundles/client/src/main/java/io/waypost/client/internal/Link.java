@@ -20,7 +20,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +38,7 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
 
     final Connection connection;
     final Outgoing outgoing;
-    private final Subscriptions subscriptions;
-    private final Consumer<WaypostException> refusals;
+    private final Receivers receivers;
     private final FrameSplitter splitter = new FrameSplitter(this);
     private final ByteReader reader = new ByteReader();
     private final Deliveries deliveries;
@@ -52,12 +50,12 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
     private int ticks;
     private int silentTicks;
 
-    Link(Connection connection, SendQueue queue, Subscriptions subscriptions, Consumer<WaypostException> refusals) {
+    Link(Connection connection, SendQueue queue, Receivers receivers) {
         this.connection = connection;
         this.outgoing = new Outgoing(queue, connection);
-        this.subscriptions = subscriptions;
-        this.refusals = refusals;
-        this.deliveries = new Deliveries(subscriptions);
+        this.receivers = receivers;
+        this.deliveries =
+                new Deliveries(receivers.standings(), () -> welcome.join().address());
     }
 
     void send(byte[] frame) {
@@ -114,7 +112,7 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
             handshake(type);
             return;
         }
-        if (type == Frames.DELIVER) {
+        if (type == Frames.DELIVER || type == Frames.LETTER) {
             deliveries.add(reader.readVarint(), bytes, from, to, owned);
             return;
         }
@@ -123,13 +121,15 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
             case Frames.STAMP -> deliveries.readStamp(reader);
             case Frames.CONFIRM -> answer(reader.readVarint(), reader.readVarint());
             case Frames.REPLY -> answer(reader.readVarint(), Message.readChecked(reader, null));
+            case Frames.RESPONSE ->
+                answer(reader.readVarint(), ListenerQueue.message(reader, deliveries.stamp(), owned));
             case Frames.REFUSAL -> refuse(reader.readVarint(), Frames.readFailure(reader));
             case Frames.CREDIT -> {
                 outgoing.allow(reader.readLong());
                 connection.flush();
             }
             case Frames.HEARTBEAT -> outgoing.handled(reader.readLong());
-            case Frames.NOTICE -> subscriptions.notice(reader.readText(), Message.readChecked(reader, null));
+            case Frames.NOTICE -> receivers.notice(reader.readText(), Message.readChecked(reader, null));
             case Frames.DONE -> abort(Frames.readFailure(reader));
             default -> {} // A later hub may send more kinds than this client knows.
         }
@@ -168,11 +168,15 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
     }
 
     private void refuse(int id, WaypostException reason) {
+        String target = reader.remaining() > 0 ? reader.readText() : null;
+        WaypostException refusal = target == null ? reason : reason.withOriginal(Message.readChecked(reader, null));
         Pending pending = outgoing.answered(id);
         if (pending != null) {
-            pending.answer.completeExceptionally(reason);
+            pending.answer.completeExceptionally(refusal);
+        } else if (id == Frames.UNCONFIRMED && target != null) {
+            receivers.failures().returned(target, refusal.original().orElseThrow(), refusal);
         } else if (id == Frames.UNCONFIRMED) {
-            refusals.accept(reason);
+            receivers.failures().failed(refusal);
         }
     }
 
@@ -197,6 +201,7 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
 
     /** Keeps the heartbeat going both ways. For a link that has been welcomed. */
     void tick(long progress) {
+        outgoing.expire();
         Duration heartbeat = welcome.join().heartbeat();
         if (++ticks % Ticker.ticks(heartbeat) == 0) {
             send(Frames.heartbeat(progress));

@@ -2,21 +2,15 @@ package io.waypost.client.internal;
 
 import io.waypost.ErrorCode;
 import io.waypost.bytes.ByteReader;
-import io.waypost.client.Delivery;
 import io.waypost.client.Gap;
-import io.waypost.client.Listener;
-import io.waypost.client.Subscription;
 import io.waypost.message.Message;
 import io.waypost.message.Stamp;
 import io.waypost.wire.Frames;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,37 +28,46 @@ final class ListenerQueue implements Runnable {
     @SuppressWarnings("ArrayRecordComponent") // Runs are never compared.
     private record Run(Stamp stamp, byte[] frames) {}
 
-    final int id;
-    final Listener listener;
+    /** Decodes one kind of frame for the user's listener. */
+    interface Reader {
 
-    /** How many subscriptions use this queue, and how many of those are being restored. Guarded by {@link Subscriptions}. */
+        Object listener();
+
+        /** Takes a frame whose inbox has been read. {@code alone} is whether it has its array to itself. */
+        void read(ByteReader frame, Stamp stamp, boolean alone) throws Exception;
+
+        void gap(Gap gap) throws Exception;
+
+        /** Whether it must be shown the frames that are queued when its listener stops. */
+        default boolean drains() {
+            return false;
+        }
+    }
+
+    final int id;
+    final Reader reader;
+
+    /** How many standings use this queue, and how many of those are being restored. Guarded by {@link Standings}. */
     int users;
 
     int restoring;
 
-    private final IntFunction<@Nullable ClientSubscription> subscriptions;
     private final Backlog backlog;
     private final Callbacks callbacks;
     private final Deque<Object> items = new ArrayDeque<>(2);
     private final AtomicLong handled = new AtomicLong();
-    private final ByteReader reader = new ByteReader();
+    private final ByteReader frame = new ByteReader();
     private @Nullable Gap openGap;
     private long bytes;
     private boolean scheduled;
     private boolean slow;
-    private @Nullable ClientSubscription lastSubscription;
+
     private long failures;
     private long lastFailureLog;
 
-    ListenerQueue(
-            int id,
-            Listener listener,
-            IntFunction<@Nullable ClientSubscription> subscriptions,
-            Backlog backlog,
-            Callbacks callbacks) {
+    ListenerQueue(int id, Reader reader, Backlog backlog, Callbacks callbacks) {
         this.id = id;
-        this.listener = listener;
-        this.subscriptions = subscriptions;
+        this.reader = reader;
         this.backlog = backlog;
         this.callbacks = callbacks;
     }
@@ -131,6 +134,9 @@ final class ListenerQueue implements Runnable {
 
     /** Drops what is queued, for a listener that has no subscription left. */
     void clear() {
+        if (reader.drains()) {
+            return;
+        }
         long dropped;
         synchronized (this) {
             dropped = items.stream()
@@ -167,7 +173,7 @@ final class ListenerQueue implements Runnable {
             } else if (item instanceof Gap gap) {
                 LOG.warn("{}", gap);
                 try {
-                    listener.onGap(gap);
+                    reader.gap(gap);
                 } catch (Exception | Error e) {
                     failed(e);
                 }
@@ -190,53 +196,19 @@ final class ListenerQueue implements Runnable {
         while (at < frames.length) {
             int end = at + Frames.LENGTH_BYTES + ByteReader.intAt(frames, at);
             try {
-                Delivery delivery = decode(
-                        reader.wrap(frames, at + Frames.LENGTH_BYTES + 1, end), run.stamp, end - at == frames.length);
-                if (delivery != null) {
-                    listener.onDelivery(delivery);
-                }
+                frame.wrap(frames, at + Frames.LENGTH_BYTES + 1, end).readVarint();
+                reader.read(frame, run.stamp, end - at == frames.length);
             } catch (Exception | Error e) {
                 failed(e);
             }
             handled.setOpaque(handled.getPlain() + 1);
             at = end;
         }
-        reader.release();
+        frame.release();
     }
 
-    /** Returns null if every subscription that it matched has been closed since. */
-    private @Nullable Delivery decode(ByteReader frame, Stamp stamp, boolean alone) {
-        frame.readVarint();
-        int count = frame.readVarint();
-        ClientSubscription first = null;
-        List<Subscription> several = count > 1 ? new ArrayList<>(count) : null;
-        for (int i = 0; i < count; i++) {
-            ClientSubscription subscription = find(frame.readVarint());
-            if (first == null) {
-                first = subscription;
-            }
-            if (subscription != null && several != null) {
-                several.add(subscription);
-            }
-        }
-        if (first == null) {
-            return null;
-        }
-        List<Subscription> matched = several == null ? first.alone : List.copyOf(several);
-        String topic = first.pattern();
-        if (first.hasWildcard) {
-            topic = frame.readText();
-        } else {
-            frame.skipSized();
-        }
-        return new Delivery(topic, alone ? Message.adopt(frame, stamp) : Message.readChecked(frame, stamp), matched);
-    }
-
-    private @Nullable ClientSubscription find(int subscriptionId) {
-        if (lastSubscription == null || lastSubscription.id != subscriptionId) {
-            lastSubscription = subscriptions.apply(subscriptionId);
-        }
-        return lastSubscription == null || lastSubscription.closed ? null : lastSubscription;
+    static Message message(ByteReader frame, Stamp stamp, boolean alone) {
+        return alone ? Message.adopt(frame, stamp) : Message.readChecked(frame, stamp);
     }
 
     private void failed(Throwable failure) {
@@ -245,7 +217,7 @@ final class ListenerQueue implements Runnable {
             lastFailureLog = now;
             LOG.error(
                     "The listener {} threw (failure {}), and goes on with its next message.",
-                    listener.getClass().getName(),
+                    reader.listener().getClass().getName(),
                     failures,
                     failure);
         }

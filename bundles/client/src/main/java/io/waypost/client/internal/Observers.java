@@ -1,6 +1,5 @@
 package io.waypost.client.internal;
 
-import io.waypost.WaypostException;
 import io.waypost.client.Observer;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -18,11 +17,16 @@ final class Observers {
     private static final Logger LOG = LoggerFactory.getLogger(Observers.class);
 
     /** A flood of refusals to a slow observer must not fill the heap; the first ones say all there is to say. */
-    private static final int MOST_FAILURES_QUEUED = 10_000;
+    private static final int MOST_BYTES_QUEUED = 32 << 20;
+
+    private static final int EVENT_OVERHEAD = 2048;
+
+    private record Event(long bytes, Consumer<Observer> call) {}
 
     private final List<Observer> observers = new CopyOnWriteArrayList<>();
     private final Executor executor;
-    private final Deque<Consumer<Observer>> events = new ArrayDeque<>();
+    private final Deque<Event> events = new ArrayDeque<>();
+    private long queuedBytes;
 
     Observers(Executor executor) {
         this.executor = executor;
@@ -32,26 +36,32 @@ final class Observers {
         observers.add(observer);
     }
 
-    synchronized void sendFailed(WaypostException cause) {
-        if (events.size() < MOST_FAILURES_QUEUED) {
-            tell(observer -> observer.sendFailed(cause));
+    /** For an event that holds that many bytes of messages. */
+    synchronized void tellUnlessFlooded(int bytes, Consumer<Observer> call) {
+        if (queuedBytes < MOST_BYTES_QUEUED) {
+            queue(new Event(EVENT_OVERHEAD + bytes, call));
         }
     }
 
-    synchronized void tell(Consumer<Observer> event) {
+    synchronized void tell(Consumer<Observer> call) {
+        queue(new Event(EVENT_OVERHEAD, call));
+    }
+
+    private void queue(Event event) {
         if (!observers.isEmpty()) {
             events.add(event);
+            queuedBytes += event.bytes;
             if (events.size() == 1) {
                 executor.execute(() -> drain(event));
             }
         }
     }
 
-    private void drain(Consumer<Observer> first) {
-        for (Consumer<Observer> event = first; event != null; event = next()) {
+    private void drain(Event first) {
+        for (Event event = first; event != null; event = next()) {
             for (Observer observer : observers) {
                 try {
-                    event.accept(observer);
+                    event.call.accept(observer);
                 } catch (RuntimeException e) {
                     LOG.error("The observer {} threw.", observer.getClass().getName(), e);
                 }
@@ -59,8 +69,8 @@ final class Observers {
         }
     }
 
-    private synchronized @Nullable Consumer<Observer> next() {
-        events.remove();
+    private synchronized @Nullable Event next() {
+        queuedBytes -= events.remove().bytes;
         return events.peek();
     }
 }

@@ -4,6 +4,7 @@ import io.waypost.bytes.ByteWriter;
 import io.waypost.transport.Connection;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -111,6 +112,16 @@ final class Outgoing {
             handled(pending.end);
         }
         return pending;
+    }
+
+    /** The hub times requests out as well, but may be frozen or not have reached them yet. */
+    void expire() {
+        List<Pending> late = new ArrayList<>();
+        synchronized (this) {
+            long nanoTime = System.nanoTime();
+            unanswered.values().removeIf(pending -> pending.isLate(nanoTime) && late.add(pending));
+        }
+        late.forEach(pending -> pending.timeOut(""));
     }
 
     /** Takes nothing more, and returns the requests that will now never be answered. */

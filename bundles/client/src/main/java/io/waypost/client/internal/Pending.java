@@ -1,12 +1,17 @@
 package io.waypost.client.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
+import io.waypost.text.Printable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** A request that wants an answer: a count for CONFIRM, a message for REPLY. It is completed on an I/O thread. */
+/** A request that wants an answer: a count for CONFIRM, a message for REPLY or RESPONSE. It is completed on an I/O thread. */
 final class Pending {
 
     final CompletableFuture<Object> answer = new CompletableFuture<>();
@@ -18,20 +23,48 @@ final class Pending {
     /** The client's tick when it was made. */
     long made;
 
+    /** Where its frame's type is, while it is in a batch. */
+    int start;
+
+    private final @Nullable String peer;
+    private final int timeoutMillis;
+    private final long deadline;
+
+    Pending() {
+        this.peer = null;
+        this.timeoutMillis = 0;
+        this.deadline = 0;
+    }
+
+    /** For a request to a peer, which has a time-out of its own. */
+    Pending(String peer, int timeoutMillis) {
+        this.peer = peer;
+        this.timeoutMillis = timeoutMillis;
+        this.deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
+    }
+
+    boolean hasTimeout() {
+        return peer != null;
+    }
+
+    boolean isLate(long nanoTime) {
+        return hasTimeout() && nanoTime - deadline >= 0;
+    }
+
+    void timeOut(String outcome) {
+        answer.completeExceptionally(ErrorCode.TIMEOUT.because("%s did not answer within %d ms.%s"
+                .formatted(Printable.quote(requireNonNull(peer)), timeoutMillis, outcome)));
+    }
+
     /** Waits, and rethrows a failure with the caller's stack. */
     static <T> T await(Future<T> future) {
         try {
             return future.get();
         } catch (ExecutionException e) {
-            throw again(WaypostException.from(e, ErrorCode.FAILED));
+            throw WaypostException.from(e, ErrorCode.FAILED).again();
         } catch (InterruptedException e) {
             throw interrupted(e);
         }
-    }
-
-    /** The same failure, with the stack of the caller who now meets it. */
-    static WaypostException again(WaypostException failure) {
-        return failure.code().because(failure.getMessage(), failure);
     }
 
     static WaypostException interrupted(InterruptedException cause) {

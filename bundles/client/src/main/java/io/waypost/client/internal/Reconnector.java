@@ -2,13 +2,16 @@ package io.waypost.client.internal;
 
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
+import io.waypost.hello.Announcement;
+import io.waypost.hello.HelloGroup;
 import io.waypost.transport.Connection;
+import io.waypost.wire.Welcome;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -20,22 +23,28 @@ import org.slf4j.LoggerFactory;
 final class Reconnector {
 
     private static final Logger LOG = LoggerFactory.getLogger(Reconnector.class);
-    private static final Duration FIRST_DELAY = Duration.ofMillis(50);
-    private static final Duration LONGEST_DELAY = Duration.ofSeconds(3);
+    /** Anyone can announce, so announcements make a client dial no more often than this. */
+    private static final long PROMPT_PAUSE_NANOS = Duration.ofMillis(500).toNanos();
 
     private final List<Dialer> dialers;
     private final ClientRuntime runtime;
     private final Function<Connection, Link> links;
-    private final Duration timeout;
+    private final Tuning tuning;
     private final AtomicInteger next = new AtomicInteger();
-    private volatile @Nullable String previous;
+    private final Consumer<Announcement> ear = this::heard;
+
+    /** Ends the pause that follows the round under way. */
+    private volatile CompletableFuture<Void> wakeUp = new CompletableFuture<>();
+
+    private volatile @Nullable Welcome previous;
+    private volatile long lastPrompt = System.nanoTime() - PROMPT_PAUSE_NANOS;
     private volatile boolean stopped;
 
-    Reconnector(List<Dialer> dialers, ClientRuntime runtime, Function<Connection, Link> links, Duration timeout) {
+    Reconnector(List<Dialer> dialers, ClientRuntime runtime, Function<Connection, Link> links, Tuning tuning) {
         this.dialers = dialers;
         this.runtime = runtime;
         this.links = links;
-        this.timeout = timeout;
+        this.tuning = tuning;
     }
 
     /** Whether trying again would only repeat the refusal. */
@@ -46,27 +55,30 @@ final class Reconnector {
     /** Blocks, and keeps trying for that long if the hub is merely not there yet. */
     Link connect(Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
+        listen(!patience.isZero());
         for (int round = 0; ; round++) {
             try {
                 return tryEach();
             } catch (WaypostException e) {
-                long left = deadline - System.nanoTime();
-                if (left <= 0
+                Duration left = Duration.ofNanos(deadline - System.nanoTime());
+                if (left.isNegative()
                         || isFinal(e)
                         || e.code() == ErrorCode.UNVERIFIED
                         || Thread.currentThread().isInterrupted()) {
                     throw e;
                 }
-                LockSupport.parkNanos(Math.min(left, delay(round).toNanos()));
+                Pending.await(
+                        pause(Collections.min(List.of(left, tuning.redial().pause(round)))));
             }
         }
     }
 
     /** Keeps trying in the background until it has a link or a final refusal. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A pause cannot fail, and the round handles both outcomes.
     void reconnect(int round, Consumer<Link> found, Consumer<WaypostException> refused) {
-        runtime.ticker.after(
-                delay(round),
-                () -> runtime.pool.execute(() -> {
+        listen(true);
+        pause(tuning.redial().pause(round))
+                .thenRun(() -> runtime.pool.execute(() -> {
                     try {
                         if (!stopped) {
                             found.accept(tryEach());
@@ -82,20 +94,44 @@ final class Reconnector {
                 }));
     }
 
-    /** Doubles from nothing up to a cap, and is spread so that a fleet does not come back in step. */
-    private static Duration delay(int round) {
-        long longest = Math.min(LONGEST_DELAY.toNanos(), FIRST_DELAY.toNanos() * ((1L << Math.min(round, 16)) - 1));
-        return Duration.ofNanos(longest - ThreadLocalRandom.current().nextLong(longest / 2 + 1));
+    private CompletableFuture<Void> pause(Duration longest) {
+        CompletableFuture<Void> end = wakeUp;
+        runtime.ticker.after(longest, () -> end.complete(null));
+        return end;
+    }
+
+    private synchronized void listen(boolean wanted) {
+        HelloGroup group = tuning.redial().hello();
+        if (group != null && wanted && !stopped) {
+            runtime.hello.add(group, ear);
+        } else if (group != null) {
+            runtime.hello.remove(group, ear);
+        }
+    }
+
+    /** It only ever leads to dialling the addresses that the client already has. */
+    private void heard(Announcement announcement) {
+        Welcome last = previous;
+        boolean ours = (last != null && last.hub().equals(announcement.name()))
+                || announcement.listeners().stream()
+                        .anyMatch(listener -> dialers.stream().anyMatch(dialer -> dialer.mayReach(listener)));
+        if (ours && System.nanoTime() - lastPrompt >= PROMPT_PAUSE_NANOS) {
+            lastPrompt = System.nanoTime();
+            wakeUp.complete(null);
+        }
     }
 
     /** Starts after the address last tried. Among several failures, one that may pass is what counts. */
     private Link tryEach() {
+        wakeUp = new CompletableFuture<>();
+        Welcome last = previous;
         List<WaypostException> failures = new ArrayList<>();
         for (int i = 0; i < dialers.size(); i++) {
             try {
                 Link link = dialers.get(Math.floorMod(next.getAndIncrement(), dialers.size()))
-                        .dial(new Dialer.Call(runtime, links, timeout, previous));
-                previous = link.welcome.join().proof();
+                        .dial(new Dialer.Call(runtime, links, tuning.timeout(), last == null ? null : last.proof()));
+                previous = link.welcome.join();
+                listen(false);
                 return link;
             } catch (WaypostException e) {
                 failures.add(e);
@@ -112,5 +148,6 @@ final class Reconnector {
 
     void stop() {
         stopped = true;
+        listen(false);
     }
 }

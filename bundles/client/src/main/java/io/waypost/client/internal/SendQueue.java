@@ -59,16 +59,16 @@ final class SendQueue {
         this.tuning = tuning;
     }
 
-    /** Waits for room, and queues a publication, whose body is the message's followed by more. */
-    void publish(byte[] topic, Message message, byte[] moreBody, @Nullable Pending pending) {
+    /** Waits for room, and queues a request: {@code head}, and a message whose body is followed by more. */
+    void send(int type, byte[] head, Message message, byte[] moreBody, @Nullable Pending pending) {
         Connection idle;
         synchronized (this) {
             if (closedBy != null || queuedBytes >= room()) {
                 awaitRoom();
             }
-            Batch batch = lastWithRoom(topic.length + message.size() + moreBody.length + FRAME_OVERHEAD);
-            int start = begin(batch, Frames.PUBLISH, pending);
-            message.writeTo(batch.bytes.writeSized(topic));
+            Batch batch = lastWithRoom(head.length + message.size() + moreBody.length + FRAME_OVERHEAD);
+            int start = begin(batch, type, pending);
+            message.writeTo(batch.bytes.write(head));
             batch.bytes.write(moreBody);
             idle = end(batch, start, pending);
         }
@@ -115,6 +115,7 @@ final class SendQueue {
             lastId = lastId % Integer.MAX_VALUE + 1;
             pending.id = lastId;
             pending.made = now;
+            pending.start = start;
         }
         batch.bytes.writeVarint(pending == null ? Frames.UNCONFIRMED : pending.id);
         return start;
@@ -125,7 +126,10 @@ final class SendQueue {
         Frames.end(batch.bytes, start);
         queuedBytes += Frames.LENGTH_BYTES + batch.bytes.size() - start;
         if (pending == null) {
-            batch.unconfirmedEnd = batch.bytes.size();
+            // Whoever waits for an answer that is lost hears of it from the hub.
+            if (batch.bytes.array()[start] != Frames.ANSWER) {
+                batch.unconfirmedEnd = batch.bytes.size();
+            }
         } else {
             pending.end = batch.bytes.size();
             batch.pendings.add(pending);
@@ -165,7 +169,7 @@ final class SendQueue {
 
     private void checkOpen() {
         if (closedBy != null) {
-            throw Pending.again(closedBy);
+            throw closedBy.again();
         }
     }
 
@@ -217,17 +221,28 @@ final class SendQueue {
 
     void tick() {
         List<Pending> overdue = new ArrayList<>();
+        List<Pending> late = new ArrayList<>();
         synchronized (this) {
             now++;
-            if (connection != null) {
-                return;
+            if (connection == null) {
+                notifyAll();
             }
-            notifyAll();
-            waiting.forEach(
-                    batch -> batch.pendings.removeIf(pending -> isOverdue(pending.made) && overdue.add(pending)));
+            long nanoTime = System.nanoTime();
+            for (Batch batch : waiting) {
+                batch.pendings.removeIf(pending -> pending.hasTimeout()
+                        ? pending.isLate(nanoTime) && withdraw(batch, pending) && late.add(pending)
+                        : isOverdue(pending.made) && overdue.add(pending));
+            }
         }
+        late.forEach(pending -> pending.timeOut(" The request was never sent."));
         overdue.forEach(pending -> pending.answer.completeExceptionally(ErrorCode.TIMEOUT.because(
                 "The hub is still away. What was sent stays queued until it is back or the client closes.")));
+    }
+
+    /** A request that its sender has given up becomes a PING, so that the peer does not act on it long after. */
+    private static boolean withdraw(Batch batch, Pending pending) {
+        batch.bytes.array()[pending.start] = Frames.PING;
+        return true;
     }
 
     /** Returns whether it dropped a publication that has no future to say so. */

@@ -51,13 +51,19 @@ public record SocketDialer(Address address, Identity identity, Trust trust) impl
         try {
             Identify greeting = Identify.read(ByteReader.of(link.await(link.greeting, prompt, Link.NO_GREETING)));
             verify(greeting.hubKey(), socket);
-            link.identify(greeting.answer(new Identity(identity.name(), identity.login(), call.previous())));
+            link.identify(greeting.answer(identity.after(call.previous())));
             link.awaitWelcome(call.timeout());
             return link;
         } catch (WaypostException e) {
             link.abort(e);
             throw e.code().because("%s: %s".formatted(address, e.getMessage()), e);
         }
+    }
+
+    /** The host is left out, since a hub and its clients often know it by different names. */
+    @Override
+    public boolean mayReach(Address listener) {
+        return listener.type() == address.type() && listener.port() == address.port();
     }
 
     private @Nullable SSLEngine engine() {

@@ -10,50 +10,33 @@ import io.waypost.message.Message;
 import io.waypost.text.Printable;
 import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Frames;
-import io.waypost.wire.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
-/** One client's subscriptions and listeners, kept in force across connections and brokers. Any thread may call it. */
-@SuppressWarnings("FutureReturnValueIgnored") // Each callback on an answer handles both outcomes.
+/** Makes and ends one client's subscriptions. Any thread may call it. */
 final class Subscriptions {
 
     /** Keeps a request far below the smallest frame that a hub may be set to take. */
     private static final int IDS_A_REQUEST = 10_000;
 
     private final SendQueue requests;
-    private final Backlog backlog;
-    private final Callbacks callbacks;
+    private final Standings standings;
     private final Map<Integer, ClientSubscription> byId = new ConcurrentHashMap<>();
-    private final Map<Integer, ListenerQueue> queues = new ConcurrentHashMap<>();
+
+    /** Both guarded by {@link Standings}. */
     private final IdentityHashMap<Listener, ListenerQueue> byListener = new IdentityHashMap<>(2);
-    private final Set<ClientSubscription> lost = new LinkedHashSet<>();
+
     private int lastId;
-    private int lastQueueId;
-    private boolean connected;
-    private boolean closed;
 
-    Subscriptions(SendQueue requests, Backlog backlog, Callbacks callbacks) {
+    Subscriptions(SendQueue requests, Standings standings) {
         this.requests = requests;
-        this.backlog = backlog;
-        this.callbacks = callbacks;
-    }
-
-    @Nullable
-    ListenerQueue queueOf(int inbox) {
-        return queues.get(inbox);
+        this.standings = standings;
     }
 
     List<ClientSubscription> all() {
@@ -67,13 +50,16 @@ final class Subscriptions {
         boolean atHub = false;
         try {
             for (List<ClientSubscription> part : split(made, longestRequest)) {
-                ask(part);
+                standings.establish(part, () -> ask(part, false));
                 atHub = true;
             }
             return List.copyOf(made);
         } catch (WaypostException e) {
-            // After a time-out or an interrupt the request may still arrive.
-            withdraw(made, atHub || e.code() == ErrorCode.TIMEOUT || e.code() == ErrorCode.CLOSED);
+            boolean tellHub = atHub || Standings.mayHaveArrived(e);
+            standings.tellHub(() -> {
+                withdraw(made, tellHub);
+                return List.of();
+            });
             throw e;
         }
     }
@@ -92,207 +78,75 @@ final class Subscriptions {
         return parts;
     }
 
-    private synchronized List<ClientSubscription> register(List<TopicPattern> patterns, Listener listener, int flags) {
+    private List<ClientSubscription> register(List<TopicPattern> patterns, Listener listener, int flags) {
         List<ClientSubscription> made = new ArrayList<>();
-        for (TopicPattern pattern : patterns) {
-            ListenerQueue queue = byListener.computeIfAbsent(
-                    listener, none -> new ListenerQueue(++lastQueueId, listener, byId::get, backlog, callbacks));
-            queues.put(queue.id, queue);
-            queue.users++;
-            made.add(new ClientSubscription(this, ++lastId, pattern, queue, flags));
+        synchronized (standings) {
+            for (TopicPattern pattern : patterns) {
+                ListenerQueue queue = byListener.computeIfAbsent(
+                        listener, none -> standings.newQueue(new DeliveryReader(listener, byId::get)));
+                ClientSubscription subscription = new ClientSubscription(this, ++lastId, pattern, queue, flags);
+                standings.add(subscription);
+                byId.put(subscription.id, subscription);
+                made.add(subscription);
+            }
         }
-        made.forEach(subscription -> byId.put(subscription.id, subscription));
         return made;
     }
 
-    /** Asks again if the connection is lost before the answer. */
-    private void ask(List<ClientSubscription> part) {
-        while (true) {
-            CompletableFuture<?> active;
-            // Under the lock, so that they count as active before a loss that follows the answer is noticed.
-            synchronized (this) {
-                active = send(part, false).thenRun(() -> activate(part));
-            }
-            try {
-                Pending.await(active);
-                return;
-            } catch (WaypostException e) {
-                if (e.code() != ErrorCode.DISCONNECTED && e.code() != ErrorCode.SHUTDOWN) {
-                    throw e;
-                }
-            }
-        }
-    }
-
-    private CompletableFuture<Object> send(List<ClientSubscription> part, boolean urgent) {
+    Pending ask(List<ClientSubscription> part, boolean urgent) {
         ClientSubscription first = part.get(0);
         ByteWriter payload = new ByteWriter()
                 .writeVarint(first.queue.id)
                 .writeByte(first.flags)
                 .writeVarint(part.size());
         part.forEach(subscription -> payload.writeVarint(subscription.id).writeText(subscription.pattern()));
-        return requests.request(Frames.SUBSCRIBE, payload, urgent).answer;
-    }
-
-    private synchronized void activate(List<ClientSubscription> part) {
-        for (ClientSubscription subscription : part) {
-            subscription.state = connected ? ClientSubscription.State.ACTIVE : ClientSubscription.State.LOST;
-            if (!connected && !subscription.closed) {
-                lost.add(subscription);
-            }
-        }
+        return requests.request(Frames.SUBSCRIBE, payload, urgent);
     }
 
     int unsubscribe(List<ClientSubscription> subscriptions) {
-        List<ClientSubscription> open = subscriptions.stream()
+        int count = (int) subscriptions.stream()
                 .filter(subscription -> !subscription.closed)
-                .toList();
-        for (CompletableFuture<Object> answer : withdraw(open, true)) {
-            try {
-                Pending.await(answer);
-            } catch (WaypostException e) {
-                // Without the connection the hub has forgotten them anyway.
-                if (!EnumSet.of(ErrorCode.DISCONNECTED, ErrorCode.SHUTDOWN, ErrorCode.TIMEOUT, ErrorCode.CLOSED)
-                        .contains(e.code())) {
-                    throw e;
-                }
-            }
-        }
-        return open.size();
+                .count();
+        standings.tellHub(() -> withdraw(subscriptions, true));
+        return count;
     }
 
-    /** Returns the answers that are worth waiting for. */
-    private synchronized List<CompletableFuture<Object>> withdraw(
-            List<ClientSubscription> subscriptions, boolean tellHub) {
+    private List<Pending> withdraw(List<ClientSubscription> subscriptions, boolean tellHub) {
         List<ClientSubscription> open = subscriptions.stream()
                 .filter(subscription -> !subscription.closed)
                 .toList();
-        open.forEach(this::forget);
-        List<CompletableFuture<Object>> answers = new ArrayList<>();
-        for (int from = 0; tellHub && !closed && from < open.size(); from += IDS_A_REQUEST) {
+        open.forEach(standings::forget);
+        List<Pending> answers = new ArrayList<>();
+        for (int from = 0; tellHub && from < open.size(); from += IDS_A_REQUEST) {
             List<ClientSubscription> part = open.subList(from, Math.min(open.size(), from + IDS_A_REQUEST));
             ByteWriter payload = new ByteWriter().writeVarint(part.size());
             part.forEach(subscription -> payload.writeVarint(subscription.id));
-            answers.add(requests.request(Frames.UNSUBSCRIBE, payload, false).answer);
+            answers.add(requests.request(Frames.UNSUBSCRIBE, payload, false));
         }
-        return connected ? answers : List.of();
+        return answers;
     }
 
-    private void forget(ClientSubscription subscription) {
-        subscription.closed = true;
+    void forgotten(ClientSubscription subscription) {
         byId.remove(subscription.id);
-        lost.remove(subscription);
-        ListenerQueue queue = subscription.queue;
-        if (--queue.users == 0) {
-            queues.remove(queue.id);
-            byListener.remove(queue.listener);
-            queue.clear();
+        if (subscription.queue.users == 0) {
+            byListener.remove(subscription.queue.reader.listener());
         }
     }
 
-    synchronized void disconnected(WaypostException cause) {
-        connected = false;
-        loseAll(cause.code(), cause.getMessage());
+    void denied(Message notice) {
+        notice.list("subscriptions", Long.class).stream()
+                .map(id -> byId.get(id.intValue()))
+                .filter(Objects::nonNull)
+                .forEach(subscription -> subscription.queue.report(new Gap(
+                        ErrorCode.DENIED,
+                        "This user may no longer read %s. The subscription waits for that to change."
+                                .formatted(Printable.quote(subscription.pattern())),
+                        OptionalLong.empty(),
+                        false)));
     }
 
-    private void loseAll(ErrorCode code, String reason) {
-        for (ClientSubscription subscription : byId.values()) {
-            if (subscription.state == ClientSubscription.State.ACTIVE) {
-                subscription.state = ClientSubscription.State.LOST;
-                subscription.queue.openGap(code, reason, false);
-                lost.add(subscription);
-            }
-        }
-    }
-
-    /** Puts the subscriptions ahead of whatever was sent during the outage, so that the client hears that too. */
-    synchronized void connected(@Nullable String shedFor) {
-        connected = true;
-        if (shedFor != null) {
-            queues.values().forEach(queue -> queue.openGap(ErrorCode.TOO_SLOW, shedFor, true));
-        }
-        restore();
-    }
-
-    /** Each is asked for alone, so that one which is no longer allowed does not hold up the others. */
-    synchronized void restore() {
-        if (!connected) {
-            return;
-        }
-        List<ClientSubscription> due = List.copyOf(lost);
-        lost.clear();
-        for (ClientSubscription subscription : due) {
-            subscription.state = ClientSubscription.State.RESTORING;
-            subscription.queue.restoring++;
-        }
-        due.forEach(subscription ->
-                send(List.of(subscription), true).whenComplete((count, failure) -> restored(subscription, failure)));
-    }
-
-    private synchronized void restored(ClientSubscription subscription, @Nullable Throwable failure) {
-        ListenerQueue queue = subscription.queue;
-        queue.restoring--;
-        if (subscription.closed) {
-            return;
-        }
-        if (failure == null) {
-            activate(List.of(subscription));
-            subscription.refusalReported = false;
-            if (queue.restoring == 0) {
-                queue.closeGap();
-            }
-            return;
-        }
-        subscription.state = ClientSubscription.State.LOST;
-        lost.add(subscription);
-        WaypostException refusal = WaypostException.from(failure, ErrorCode.FAILED);
-        if (connected && !subscription.refusalReported) {
-            subscription.refusalReported = true;
-            queue.report(new Gap(
-                    refusal.code(),
-                    "Cannot subscribe again yet. " + refusal.getMessage(),
-                    OptionalLong.empty(),
-                    false));
-        }
-    }
-
-    synchronized void notice(String name, Message notice) {
-        switch (name) {
-            case Names.SKIPPED ->
-                Optional.ofNullable(queues.get((int) notice.integer("inbox")))
-                        .ifPresent(queue -> queue.report(new Gap(
-                                ErrorCode.TOO_SLOW,
-                                notice.string("reason"),
-                                OptionalLong.of(notice.integer("count")),
-                                false)));
-            case Names.SUBSCRIPTIONS_DENIED ->
-                notice.list("subscriptions", Long.class).stream()
-                        .map(id -> byId.get(id.intValue()))
-                        .filter(Objects::nonNull)
-                        .forEach(subscription -> subscription.queue.report(new Gap(
-                                ErrorCode.DENIED,
-                                "This user may no longer read %s. The subscription waits for that to change."
-                                        .formatted(Printable.quote(subscription.pattern())),
-                                OptionalLong.empty(),
-                                false)));
-            case Names.SUBSCRIPTIONS_LOST -> {
-                loseAll(ErrorCode.UNAVAILABLE, "The hub's broker was stopped.");
-                restore();
-            }
-            default -> {} // A later hub may send more kinds than this client knows.
-        }
-    }
-
-    /** If the client did not choose to close, listeners still get what is queued, and then the reason. */
-    synchronized void close(@Nullable WaypostException cause) {
-        connected = false;
-        closed = true;
-        if (cause == null) {
-            all().forEach(this::forget);
-        } else {
-            queues.values()
-                    .forEach(queue ->
-                            queue.report(new Gap(cause.code(), cause.getMessage(), OptionalLong.empty(), true)));
-        }
+    void brokerStopped() {
+        standings.lose(ClientSubscription.class::isInstance, ErrorCode.UNAVAILABLE, "The hub's broker was stopped.");
+        standings.restore();
     }
 }

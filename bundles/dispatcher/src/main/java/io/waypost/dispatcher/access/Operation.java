@@ -10,7 +10,15 @@ public enum Operation {
     PUBLISH("publish to"),
     SUBSCRIBE("subscribe to"),
     /** Requesting a named action, such as {@code status}. */
-    CALL("call");
+    CALL("call"),
+    /** Seeing the clients of a name, in a list or a watch. */
+    LIST("list"),
+    /** Sending messages and requests to the clients of a name. */
+    SEND("send to"),
+    /** Linking with the clients of a name. */
+    LINK("link with"),
+    /** Going by a name, and so getting what is sent to it. */
+    NAME("use the name");
 
     private final String verb;
 

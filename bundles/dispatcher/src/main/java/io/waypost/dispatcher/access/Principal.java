@@ -18,7 +18,9 @@ public record Principal(String user, Kind kind, Set<String> roles, String proof)
         PASSWORD,
         CERTIFICATE,
         ANONYMOUS,
-        BUNDLE
+        BUNDLE,
+        /** An extension vouches for it, and it has no roles but those that it came with. */
+        ISSUED
     }
 
     public Principal {
@@ -27,6 +29,11 @@ public record Principal(String user, Kind kind, Set<String> roles, String proof)
 
     public static Principal anonymous() {
         return new Principal(ANONYMOUS, Kind.ANONYMOUS, Set.of(ANONYMOUS), "");
+    }
+
+    /** What a {@link LoginInterceptor} lets a client in as. */
+    public static Principal issued(String user, Set<String> roles) {
+        return new Principal(user, Kind.ISSUED, roles, "");
     }
 
     /** A bundle has the role of all bundles, and one of its own. */

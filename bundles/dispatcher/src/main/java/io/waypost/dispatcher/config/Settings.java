@@ -39,6 +39,7 @@ public final class Settings<C extends Annotation> {
 
     private final Class<C> type;
     private final String pid;
+    private final String prefix;
     private final Map<String, Consumer<String>> checks;
     private final Map<String, Method> keys = new TreeMap<>();
     private Map<String, Object> values = Map.of();
@@ -51,6 +52,12 @@ public final class Settings<C extends Annotation> {
      * @param checks by key, what throws a {@link WaypostException} for a bad text value or list element
      */
     public Settings(Class<C> type, String pid, Map<String, Consumer<String>> checks) {
+        this(type, pid, "", checks);
+    }
+
+    /** For a group of keys, which are given to {@link #apply} without the prefix that they have in the file. */
+    public Settings(Class<C> type, String pid, String prefix, Map<String, Consumer<String>> checks) {
+        this.prefix = prefix;
         this.type = type;
         this.pid = pid;
         this.checks = checks;
@@ -70,15 +77,16 @@ public final class Settings<C extends Annotation> {
                 Object kept = values.getOrDefault(key, element.getDefaultValue());
                 next.put(key, kept);
                 found.add("etc/%s.cfg: %s: %s Still using %s."
-                        .formatted(pid, key, e.getMessage(), Printable.quote(text(kept))));
+                        .formatted(pid, prefix + key, e.getMessage(), Printable.quote(text(kept))));
             }
         });
         // The container's own properties all have dots.
         properties.keySet().stream()
-                .filter(key -> !keys.containsKey(key) && !key.contains(".") && !key.startsWith("\uFEFF#"))
+                .filter(key -> !keys.containsKey(key) && !key.startsWith("\uFEFF#"))
+                .filter(key -> !prefix.isEmpty() || !key.contains("."))
                 .sorted()
                 .forEach(key -> found.add("etc/%s.cfg: %s is not a setting. There are: %s."
-                        .formatted(pid, Printable.quote(key), String.join(", ", keys.keySet()))));
+                        .formatted(pid, Printable.quote(prefix + key), String.join(", ", keys.keySet()))));
         found.forEach(LOG::error);
         problems = List.copyOf(found);
         values = next;
@@ -87,6 +95,13 @@ public final class Settings<C extends Annotation> {
                 : null;
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(), new Class<?>[] {type}, (proxy, element, none) -> next.get(element.getName())));
+    }
+
+    /** The values in force, as attributes. */
+    public synchronized Map<String, Object> describe() {
+        Map<String, Object> described = new HashMap<>(values);
+        described.replaceAll((key, value) -> value instanceof Object[] array ? List.of(array) : value);
+        return described;
     }
 
     public List<String> problems() {

@@ -1,21 +1,20 @@
 package io.waypost.dispatcher.internal;
 
 import io.waypost.ErrorCode;
-import io.waypost.dispatcher.ActionHandler;
-import io.waypost.dispatcher.HubStatus;
-import io.waypost.dispatcher.Session;
 import io.waypost.dispatcher.StatusSource;
 import io.waypost.dispatcher.config.FileWatch;
 import io.waypost.dispatcher.config.Settings;
+import io.waypost.dispatcher.internal.extension.Extensions;
 import io.waypost.dispatcher.internal.listen.ListenerSpec;
 import io.waypost.dispatcher.internal.listen.Listeners;
 import io.waypost.dispatcher.internal.listen.Pipe;
 import io.waypost.dispatcher.internal.listen.ServerTls;
 import io.waypost.dispatcher.internal.session.Exchange;
-import io.waypost.dispatcher.internal.session.Extensions;
 import io.waypost.dispatcher.internal.session.Limits;
 import io.waypost.dispatcher.internal.session.Roster;
-import io.waypost.message.Message;
+import io.waypost.dispatcher.internal.session.SessionControl;
+import io.waypost.dispatcher.internal.status.HubActions;
+import io.waypost.dispatcher.internal.status.StatusReport;
 import io.waypost.message.MessageLimits;
 import io.waypost.text.Printable;
 import io.waypost.time.Threads;
@@ -28,16 +27,10 @@ import io.waypost.transport.Pem;
 import io.waypost.transport.Transport;
 import io.waypost.wire.HubKey;
 import io.waypost.wire.Installation;
-import io.waypost.wire.Names;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -46,14 +39,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The hub's core, assembled: settings, listeners, sessions and status. It needs no container. */
-public final class Dispatcher implements HubStatus, LocalTransport, AutoCloseable {
+public final class Dispatcher implements StatusSource, LocalTransport {
 
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
 
     private final Installation installation;
     private final String version;
-    private final Supplier<Set<String>> installedParts;
-    private final long started = System.nanoTime();
+
     private final Settings<DispatcherConfig> settings = new Settings<>(
             DispatcherConfig.class,
             DispatcherConfig.PID,
@@ -64,21 +56,14 @@ public final class Dispatcher implements HubStatus, LocalTransport, AutoCloseabl
                     Dispatcher::checkName,
                     "advertisedHost",
                     Dispatcher::checkHost));
-    private final List<StatusSource> sources = new CopyOnWriteArrayList<>();
+
     private final ExecutorService pipes = Threads.growing("pipe");
     private final Ticker housekeeping = new Ticker("listeners", failure -> LOG.error("A timer failed.", failure));
     private final LastingKeys keys;
     private final Exchange exchange;
     private final Listeners listeners;
+    private final StatusReport status;
     private volatile String advertisedHost = "";
-
-    private record Action(String action, Supplier<Message> answer) implements ActionHandler {
-
-        @Override
-        public Message handle(Session caller, Message request) {
-            return answer.get();
-        }
-    }
 
     /** {@code installedParts} is the parts that must report before the hub is ready. */
     public Dispatcher(
@@ -89,17 +74,20 @@ public final class Dispatcher implements HubStatus, LocalTransport, AutoCloseabl
             Map<String, ?> properties) {
         this.installation = installation;
         this.version = version;
-        this.installedParts = installedParts;
+
         keys = LastingKeys.load(installation);
         keys.problems().forEach(LOG::error);
         DispatcherConfig config = settings.apply(properties);
-        exchange = new Exchange(
-                keys.pair(), version, limits(config, keys), () -> missingParts().isEmpty());
+        exchange = new Exchange(keys.pair(), version, limits(config, keys), this::isReady);
+        status = new StatusReport(exchange, this, installedParts);
         listeners = new Listeners(transport, installation.addresses(), exchange::accept);
-        extensions().addAction(new Action(Names.STATUS, this::report));
-        extensions().addAction(new Action(Names.CLIENT_LIST, () -> Message.of("clients", roster().describe())));
+        extensions().actions.putLast(new HubActions(status, extensions().actions, sessions()));
         apply(config);
         housekeeping.every(FileWatch.PERIOD, listeners::poll);
+    }
+
+    private boolean isReady() {
+        return status.missingParts().isEmpty();
     }
 
     private static void checkName(String name) {
@@ -127,6 +115,7 @@ public final class Dispatcher implements HubStatus, LocalTransport, AutoCloseabl
         Path etc = installation.etc();
         advertisedHost = config.advertisedHost();
         exchange.configure(limits(config, keys));
+        extensions().require(List.of(config.requiredExtensions()));
         exchange.memory().configure(budget, config.maxOutboxBytes());
         listeners.configure(
                 Stream.of(config.listeners()).map(ListenerSpec::parse).toList(),
@@ -143,6 +132,8 @@ public final class Dispatcher implements HubStatus, LocalTransport, AutoCloseabl
                 config.maxTopicBytes(),
                 config.maxConnections(),
                 config.maxPendingLogins(),
+                config.maxPendingRequests(),
+                config.maxLinks(),
                 config.identifySeconds(),
                 config.heartbeatSeconds(),
                 config.stallSeconds(),
@@ -158,63 +149,58 @@ public final class Dispatcher implements HubStatus, LocalTransport, AutoCloseabl
         return exchange.roster();
     }
 
-    public List<StatusSource> sources() {
-        return sources;
+    public StatusReport status() {
+        return status;
+    }
+
+    /** A new one for each bundle that asks. */
+    public SessionControl sessions() {
+        return new SessionControl(exchange);
     }
 
     @Override
-    public <E extends Endpoint> E connect(String symbolicName, Function<Connection, E> endpoint) {
-        return Pipe.join(pipes, endpoint, connection -> exchange.acceptLocal(connection, symbolicName));
-    }
-
-    /** Auth counts whether it is installed or not, since nothing passes without it. */
-    Set<String> missingParts() {
-        Set<String> missing = new TreeSet<>(installedParts.get());
-        sources.forEach(source -> missing.remove(source.part()));
-        if (!roster().hasAuth()) {
-            missing.add("auth");
-        }
-        return missing;
+    public <E extends Endpoint> E connect(Caller caller, Function<Connection, E> endpoint) {
+        return Pipe.join(pipes, endpoint, connection -> exchange.acceptLocal(connection, caller));
     }
 
     @Override
-    public Message report() {
-        Set<String> missing = missingParts();
-        List<String> problems = new ArrayList<>(keys.problems());
-        problems.addAll(settings.problems());
-        problems.addAll(listeners.problems());
-        Map<String, Object> parts = new HashMap<>();
-        for (StatusSource source : sources) {
-            parts.put(source.part(), source.figures());
-            problems.addAll(source.problems());
-        }
-        return Message.builder()
-                .attribute("name", exchange.limits().hubName())
-                .attribute("version", version)
-                .attribute("ready", missing.isEmpty())
-                .attribute("waitingFor", missing)
-                .attribute(
-                        "uptimeSeconds",
-                        Duration.ofNanos(System.nanoTime() - started).toSeconds())
-                .attribute("key", new HubKey(keys.pair().getPublic()).toString())
-                .attribute(
-                        "listeners",
-                        listeners.addresses().stream().map(Address::toString).toList())
-                .attribute("advertisedHost", advertisedHost)
-                .attribute("clients", roster().size())
-                .attribute("bufferedBytes", exchange.memory().used())
-                .attribute("budgetBytes", exchange.memory().budget())
-                .attribute("shed", exchange.sheddings().describe())
-                .attribute("parts", parts)
-                .attribute("problems", problems)
-                .build();
+    public String part() {
+        return "dispatcher";
     }
 
     @Override
-    public void close() {
+    public Map<String, Object> identity() {
+        return Map.of(
+                "name", exchange.limits().hubName(),
+                "version", version,
+                "key", new HubKey(keys.pair().getPublic()).toString(),
+                "listeners",
+                        listeners.addresses().stream().map(Address::toString).toList(),
+                "advertisedHost", advertisedHost);
+    }
+
+    @Override
+    public Map<String, Object> figures() {
+        return Map.of("settings", settings.describe());
+    }
+
+    @Override
+    public List<String> problems() {
+        return Stream.of(
+                        keys.problems(),
+                        settings.problems(),
+                        listeners.problems(),
+                        extensions().problems())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** Returns whether every client took what was queued for it in the time allowed. */
+    public boolean stop() {
         housekeeping.close();
         listeners.close();
-        exchange.close();
+        long unfinished = exchange.stop();
         pipes.shutdown();
+        return unfinished == 0;
     }
 }

@@ -8,9 +8,13 @@ import io.waypost.dispatcher.ActionHandler;
 import io.waypost.dispatcher.FrameHandler;
 import io.waypost.dispatcher.HubStatus;
 import io.waypost.dispatcher.SessionListener;
+import io.waypost.dispatcher.Sessions;
 import io.waypost.dispatcher.StatusSource;
 import io.waypost.dispatcher.access.Authenticator;
 import io.waypost.dispatcher.access.Authorizer;
+import io.waypost.dispatcher.access.LoginInterceptor;
+import io.waypost.dispatcher.internal.session.SessionControl;
+import io.waypost.dispatcher.internal.status.HubBean;
 import io.waypost.time.Ticker;
 import io.waypost.transport.LocalTransport;
 import io.waypost.transport.Transport;
@@ -26,7 +30,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.osgi.annotation.bundle.Capability;
+import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceFactory;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -56,12 +62,17 @@ import org.slf4j.LoggerFactory;
         namespace = "osgi.service",
         attribute = "objectClass:List<String>=io.waypost.dispatcher.HubStatus",
         effective = "active")
+@Capability(
+        namespace = "osgi.service",
+        attribute = "objectClass:List<String>=io.waypost.dispatcher.Sessions",
+        effective = "active")
 public final class DispatcherComponent {
 
     private static final Logger LOG = LoggerFactory.getLogger(DispatcherComponent.class);
 
     private final BundleContext context;
     private final Dispatcher dispatcher;
+    private final HubBean bean;
     private final Ticker starter =
             new Ticker("starter", failure -> LOG.error("Could not offer the hub to bundles.", failure));
     private final List<ServiceRegistration<?>> registrations = new CopyOnWriteArrayList<>();
@@ -73,8 +84,23 @@ public final class DispatcherComponent {
         Installation installation = new Installation(Path.of(context.getProperty("karaf.etc")));
         String version = context.getBundle().getVersion().toString().replace(".SNAPSHOT", "-SNAPSHOT");
         dispatcher = new Dispatcher(transport, installation, version, this::installedParts, properties);
-        registrations.add(context.registerService(HubStatus.class, dispatcher, null));
+        bean = new HubBean(dispatcher.status());
+        registrations.add(context.registerService(HubStatus.class, dispatcher.status(), null));
+        registrations.add(context.registerService(Sessions.class, new SessionsForEachBundle(dispatcher), null));
         starter.after(Duration.ZERO, this::offerOnceReady);
+    }
+
+    private record SessionsForEachBundle(Dispatcher dispatcher) implements ServiceFactory<Sessions> {
+
+        @Override
+        public Sessions getService(Bundle bundle, ServiceRegistration<Sessions> registration) {
+            return dispatcher.sessions();
+        }
+
+        @Override
+        public void ungetService(Bundle bundle, ServiceRegistration<Sessions> registration, Sessions sessions) {
+            ((SessionControl) sessions).close();
+        }
     }
 
     private Set<String> installedParts() {
@@ -90,7 +116,7 @@ public final class DispatcherComponent {
 
     /** A component that subscribes as it activates would otherwise block the thread that is still starting the broker. */
     private void offerOnceReady() {
-        if (dispatcher.missingParts().equals(Set.of("bundles"))) {
+        if (dispatcher.status().missingParts().equals(Set.of("bundles"))) {
             registrations.add(context.registerService(LocalTransport.class, dispatcher, null));
             offered = true;
             LOG.info("The hub is ready.");
@@ -108,7 +134,8 @@ public final class DispatcherComponent {
     void close() {
         starter.close();
         registrations.forEach(ServiceRegistration::unregister);
-        dispatcher.close();
+        bean.close();
+        dispatcher.stop();
     }
 
     @Reference(cardinality = OPTIONAL, policy = DYNAMIC)
@@ -138,30 +165,39 @@ public final class DispatcherComponent {
         dispatcher.extensions().remove(service);
     }
 
-    @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
-    void addActionHandler(ActionHandler service) {
-        dispatcher.extensions().addAction(service);
+    @Reference(cardinality = MULTIPLE, policy = DYNAMIC, updated = "addActionHandler")
+    void addActionHandler(ActionHandler service, Map<String, Object> properties) {
+        dispatcher.extensions().actions.put(service, properties);
     }
 
     void removeActionHandler(ActionHandler service) {
-        dispatcher.extensions().removeAction(service);
+        dispatcher.extensions().actions.remove(service);
+    }
+
+    @Reference(cardinality = MULTIPLE, policy = DYNAMIC, updated = "addLoginInterceptor")
+    void addLoginInterceptor(LoginInterceptor service, Map<String, Object> properties) {
+        dispatcher.extensions().loginInterceptors.put(service, properties);
+    }
+
+    void removeLoginInterceptor(LoginInterceptor service) {
+        dispatcher.extensions().loginInterceptors.remove(service);
     }
 
     @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
     void addSessionListener(SessionListener service) {
-        dispatcher.extensions().addListener(service);
+        dispatcher.extensions().events.add(service);
     }
 
     void removeSessionListener(SessionListener service) {
-        dispatcher.extensions().removeListener(service);
+        dispatcher.extensions().events.remove(service);
     }
 
     @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
     void addStatusSource(StatusSource service) {
-        dispatcher.sources().add(service);
+        dispatcher.status().sources().add(service);
     }
 
     void removeStatusSource(StatusSource service) {
-        dispatcher.sources().remove(service);
+        dispatcher.status().sources().remove(service);
     }
 }

@@ -46,6 +46,12 @@ public @interface DispatcherConfig {
     @Range
     int maxPendingLogins() default 1024;
 
+    @Range
+    int maxPendingRequests() default 100_000;
+
+    @Range
+    int maxLinks() default 100_000;
+
     @Range(max = 3600)
     int identifySeconds() default 10;
 
@@ -60,4 +66,6 @@ public @interface DispatcherConfig {
 
     @Range(max = 3600)
     int handlerSeconds() default 10;
+
+    String[] requiredExtensions() default {};
 }

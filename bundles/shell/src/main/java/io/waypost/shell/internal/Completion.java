@@ -3,6 +3,7 @@ package io.waypost.shell.internal;
 import io.waypost.WaypostException;
 import io.waypost.auth.Accounts;
 import io.waypost.auth.Rule;
+import io.waypost.dispatcher.Sessions;
 import io.waypost.dispatcher.access.Operation;
 import java.util.Arrays;
 import java.util.List;
@@ -66,6 +67,10 @@ record Completion(ShellCommand command, boolean scoped, BundleContext context) i
                 case "USER" -> services.accounts().users().stream().map(Accounts.User::name);
                 case "ROLE" -> services.accounts().rules().stream().map(Rule::role);
                 case "ACTION" -> Stream.of(Operation.values()).map(Operation::keyword);
+                case "PEER" ->
+                    services.borrow(Sessions.class, "The dispatcher is not running.").all().stream()
+                            .flatMap(client -> Stream.of(client.name(), client.address()))
+                            .filter(word -> word.matches("[\\w@./-]+"));
                 case "allow|deny" -> Stream.of("allow", "deny");
                 default -> Stream.empty();
             };

@@ -1,8 +1,10 @@
 package io.waypost.shell.internal;
 
 import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
 import io.waypost.cli.Terminal;
 import io.waypost.client.Hub;
+import io.waypost.client.Hubs;
 import io.waypost.dispatcher.HubStatus;
 import io.waypost.message.Message;
 import io.waypost.text.Printable;
@@ -11,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.apache.felix.service.command.Process;
 import org.apache.karaf.shell.api.console.Session;
 import org.osgi.framework.BundleContext;
@@ -66,14 +69,30 @@ final class ShellTerminal implements Terminal, AutoCloseable {
     }
 
     @Override
-    public Hub connect(String name) {
-        return services.borrow(Hub.class, "The hub is not ready. See waypost:status.");
+    public Optional<String> variable(String name) {
+        return Optional.empty();
     }
 
     @Override
-    public Message status() {
-        return services.borrow(HubStatus.class, "The dispatcher is not running. See bundle:list and the log.")
-                .report();
+    public Hub connect(String name, Message attributes) {
+        return services.borrow(Hubs.class, "The hub is not ready. See waypost:status.")
+                .connect(name, attributes);
+    }
+
+    /** A hub that is ready is asked as any client would, so that extensions which wrap the action have their say. */
+    @Override
+    public Message status(boolean withConnections) {
+        HubStatus hub = services.borrow(HubStatus.class, "The dispatcher is not running. See bundle:list and the log.");
+        Message direct = hub.report(withConnections);
+        try {
+            // Whatever is wrong may be what keeps actions from working.
+            boolean healthy = direct.bool("ready")
+                    && direct.list("problems", String.class).isEmpty();
+            return healthy ? Terminal.super.status(withConnections) : direct;
+        } catch (WaypostException e) {
+            note("The status action failed, so this is the dispatcher's own report. " + e.getMessage());
+            return direct;
+        }
     }
 
     /** A relative path starts at the shell's current folder. */

@@ -99,7 +99,7 @@ final class TlsSetup implements InsideVerb {
 
     private static void reportListeners(ShellTerminal shell) throws IOException {
         LockSupport.parkNanos(SETTLING.toNanos());
-        Message status = shell.status();
+        Message status = shell.status(false);
         Report.println(shell, "Listening on " + Report.cell(status.list("listeners", String.class)));
         status.list("problems", String.class).forEach(problem -> shell.note("Problem: " + problem));
     }

@@ -2,6 +2,7 @@ package io.waypost.itests.karaf;
 
 import static java.util.Objects.requireNonNull;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
 
 import io.waypost.client.Delivery;
 import io.waypost.client.Hub;
@@ -12,10 +13,15 @@ import io.waypost.wire.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.util.tracker.ServiceTracker;
 
@@ -30,9 +36,29 @@ final class Clients {
         return requireNonNull(tracker.waitForService(60_000), type.getName());
     }
 
+    static Bundle bundle(BundleContext context, String name) {
+        return Stream.of(context.getBundles())
+                .filter(bundle -> name.equals(bundle.getSymbolicName()))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Awaitility is not a bundle of this container. */
+    static void awaitThat(String what, BooleanSupplier condition) {
+        long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
+        while (!condition.getAsBoolean()) {
+            assertTrue("Gave up waiting for " + what, System.nanoTime() - deadline < 0);
+            LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+        }
+    }
+
     static Hub remote() throws IOException {
+        return remote("remote");
+    }
+
+    static Hub remote(String name) throws IOException {
         Installation local = new Installation(Path.of(System.getProperty("karaf.etc")));
-        return Waypost.client("remote")
+        return Waypost.client(name)
                 .login("admin", local.administratorPassword())
                 .connect(Files.readString(local.addresses()));
     }

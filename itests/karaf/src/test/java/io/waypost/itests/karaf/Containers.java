@@ -43,6 +43,7 @@ final class Containers {
             configureConsole().ignoreLocalConsole(),
             logLevel(LogLevelOption.LogLevel.INFO),
             systemProperty("waypost.version").value(System.getProperty("waypost.version")),
+            systemProperty("waypost.root").value(System.getProperty("waypost.root")),
             editConfigurationFilePut(maven, "org.ops4j.pax.url.mvn.offline", "true"),
             editConfigurationFilePut(maven, "org.ops4j.pax.url.mvn.localRepository", "${karaf.data}/empty-repository"),
             editConfigurationFilePut(
@@ -57,6 +58,7 @@ final class Containers {
                     "etc/org.apache.karaf.management.cfg", "rmiServerPort", "" + Distribution.freePort()),
             vmOptions(
                     "-Dio.waypost.dispatcher.listeners=ka:127.0.0.1:0",
+                    "-Dio.waypost.hello.port=" + Distribution.freePort(),
                     "-Djava.security.manager=allow",
                     "--add-reads=java.xml=java.logging",
                     "--add-exports=java.base/org.apache.karaf.specs.locator=java.xml,ALL-UNNAMED",

@@ -19,11 +19,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.apache.karaf.shell.api.console.SessionFactory;
 import org.junit.Before;
@@ -66,10 +66,7 @@ public class DistributionExamIT {
     }
 
     private Bundle bundle(String name) {
-        return Stream.of(context.getBundles())
-                .filter(bundle -> name.equals(bundle.getSymbolicName()))
-                .findFirst()
-                .orElseThrow();
+        return Clients.bundle(context, name);
     }
 
     @Test
@@ -147,10 +144,12 @@ public class DistributionExamIT {
                     gap.complete(reported);
                 }
             });
+            Optional<String> address = remote.address();
 
             bundle("io.waypost.broker").update();
 
             assertEquals(ErrorCode.UNAVAILABLE, gap.get(60, TimeUnit.SECONDS).code());
+            assertEquals(address, remote.address());
             assertEquals(1, (int) hub.publishConfirmed("again", Message.EMPTY).join());
         }
     }
@@ -178,7 +177,17 @@ public class DistributionExamIT {
         assertTrue(viewer.run("waypost:status").contains("ready"));
         assertTrue(viewer.run("waypost:client-list").contains("ADDRESS"));
         for (String command : List.of(
-                "pub a", "sub a --timeout 0", "user-add eve --role admin", "rule-list", "tls-setup localhost")) {
+                "pub a",
+                "sub a --timeout 0",
+                "listen a --timeout 0",
+                "send a b",
+                "action status",
+                "client-disconnect a",
+                "stage-start a",
+                "stage-output a/1",
+                "user-add eve --role admin",
+                "rule-list",
+                "tls-setup localhost")) {
             assertTrue(
                     command,
                     assertThrows(Exception.class, () -> viewer.run("waypost:" + command))

@@ -1,9 +1,13 @@
 package io.waypost.cli.internal.load;
 
 import io.waypost.client.Hub;
+import io.waypost.client.Peer;
+import io.waypost.message.Message;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Loads a hub through the ordinary client API. */
 public record WaypostLoadClient(Hub hub) implements LoadClient {
@@ -21,6 +25,17 @@ public record WaypostLoadClient(Hub hub) implements LoadClient {
     @Override
     public void subscribe(List<String> topics, Consumer<ByteBuffer> bodies) {
         hub.subscribe(topics, delivery -> bodies.accept(delivery.message().bodyBuffer()));
+    }
+
+    @Override
+    public void echo(String name) {
+        hub.listen(letter -> letter.reply(letter.message()));
+    }
+
+    @Override
+    public Function<byte[], Future<ByteBuffer>> requester(String name) {
+        Peer peer = hub.peer(name);
+        return body -> peer.request(Message.ofBody(body)).thenApply(Message::bodyBuffer);
     }
 
     @Override

@@ -1,6 +1,8 @@
 package io.waypost.dispatcher.internal.session;
 
+import io.waypost.WaypostException;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -8,6 +10,8 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Caps the connections that have not logged in, so that those who never will cannot keep others out. At the cap, room is
@@ -15,8 +19,23 @@ import org.jspecify.annotations.Nullable;
  */
 final class Admission {
 
+    private static final Logger LOG = LoggerFactory.getLogger(Admission.class);
+    private static final long LOG_PAUSE_NANOS = Duration.ofSeconds(5).toNanos();
+
     private final Map<InetAddress, Set<Greeting>> pending = new HashMap<>();
     private int count;
+    private long lastLog = System.nanoTime() - LOG_PAUSE_NANOS;
+    private long unlogged;
+
+    /** Logs a refusal for want of room. They come in floods, so most are only counted. */
+    synchronized void logOverflow(WaypostException refusal) {
+        unlogged++;
+        if (System.nanoTime() - lastLog >= LOG_PAUSE_NANOS) {
+            LOG.warn("Turned away {} connections: {}", unlogged, refusal.getMessage());
+            lastLog = System.nanoTime();
+            unlogged = 0;
+        }
+    }
 
     /** Returns who has to go to keep within the limit, which may be the newcomer, or null. */
     synchronized @Nullable Greeting admit(Greeting newcomer, int limit) {

@@ -4,18 +4,19 @@ import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
 import io.waypost.bytes.ByteWriter;
-import io.waypost.dispatcher.ActionHandler;
 import io.waypost.dispatcher.FrameHandler;
 import io.waypost.dispatcher.Inbox;
 import io.waypost.dispatcher.Request;
 import io.waypost.dispatcher.Session;
 import io.waypost.dispatcher.access.Operation;
+import io.waypost.dispatcher.internal.extension.ActionChain;
+import io.waypost.dispatcher.internal.extension.Faults;
 import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
-import io.waypost.text.Printable;
 import io.waypost.topic.TopicName;
 import io.waypost.wire.Frames;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +37,8 @@ final class Batch implements Request {
     private final @Nullable Lane lane;
     private final Round round;
     private final ByteWriter answer = new ByteWriter(16);
+    private final ByteReader original = new ByteReader();
+    private @Nullable Courier courier;
     private int id;
     private int size;
     private long handledBytes;
@@ -62,16 +65,16 @@ final class Batch implements Request {
         round.beginRequest(owned ? frame.array() : null);
         try {
             if (!dispatch(type, frame)) {
-                round.endRequest();
+                endRequest();
                 return false;
             }
         } catch (WaypostException e) {
             if (e.code() == ErrorCode.PROTOCOL) {
-                round.endRequest();
+                endRequest();
                 throw e;
             }
             if (e.code() == ErrorCode.UNAVAILABLE && (lane == null || lane.keepsWaiting())) {
-                round.endRequest();
+                endRequest();
                 return false;
             }
             refuse(e);
@@ -86,8 +89,18 @@ final class Batch implements Request {
         return true;
     }
 
-    private void finishRequest() {
+    private void endRequest() {
         round.endRequest();
+        original.release();
+    }
+
+    /** Has a refusal of this request hold those bytes, which are its target and its checked message. */
+    void returnIfRefused(byte[] bytes, int from, int to) {
+        original.wrap(bytes, from, to);
+    }
+
+    private void finishRequest() {
+        endRequest();
         handledBytes += size;
         handled++;
     }
@@ -106,7 +119,13 @@ final class Batch implements Request {
         }
         exchange.roster.checkGuarded();
         if (type == Frames.ACTION) {
-            return isOffloaded() && act(frame.readText(), Message.read(frame, messageLimits()));
+            return isOffloaded() && act(frame);
+        }
+        if (type >= Frames.SEND && type <= Frames.DECLINE) {
+            if (courier == null) {
+                courier = new Courier(this, session, round);
+            }
+            return courier.handle(type, id, frame);
         }
         FrameHandler handler = exchange.extensions.frameHandler(type);
         if (handler == null) {
@@ -118,15 +137,22 @@ final class Batch implements Request {
         return handler.handle(this, type, frame);
     }
 
-    private boolean act(String action, Message request) {
-        if (!session.permissions().allows(Operation.CALL, TopicName.of(action))) {
+    private boolean act(ByteReader frame) {
+        int start = frame.position();
+        String action = frame.readText();
+        Message request = Message.read(frame, messageLimits());
+        returnIfRefused(frame.array(), start, frame.limit());
+        if (PeerActions.needsCallRule(action) && !session.permissions().allows(Operation.CALL, TopicName.of(action))) {
             throw Operation.CALL.denial(session.principal(), action);
         }
-        ActionHandler handler = exchange.extensions.actionHandler(action).orElseThrow(() -> {
-            ErrorCode code = exchange.isReady() ? ErrorCode.UNKNOWN_ACTION : ErrorCode.UNAVAILABLE;
-            return code.because("Nothing on this hub provides the action %s.".formatted(Printable.quote(action)));
-        });
-        reply(callOut("The action " + Printable.quote(action), () -> handler.handle(session, request)));
+        ActionChain chain = new ActionChain(exchange.extensions.lineup(), action, session);
+        if (chain.isEmpty()) {
+            throw chain.unknown(exchange.isReady() ? ErrorCode.UNKNOWN_ACTION : ErrorCode.UNAVAILABLE);
+        }
+        session.answers.checkRoom();
+        CompletableFuture<Message> result = callOut(chain.toString(), () -> chain.start(request));
+        session.answers.await(id, chain, original.readRest(), result);
+        round.heed(session.valve);
         return true;
     }
 
@@ -134,7 +160,7 @@ final class Batch implements Request {
     void flush() {
         if (handled > 0) {
             session.credit.take(handledBytes);
-            session.requests.add(handled);
+            session.tally.add(Tally.Count.RECEIVED, handled);
             handledBytes = 0;
             handled = 0;
         }
@@ -166,7 +192,7 @@ final class Batch implements Request {
     }
 
     private void refuse(WaypostException reason) {
-        byte[] frame = Frames.frame(Frames.REFUSAL, out -> Frames.writeFailure(out.writeVarint(id), reason));
+        byte[] frame = session.answers.refusal(id, reason, original.readRest());
         answer(frame, frame.length);
     }
 
@@ -203,15 +229,10 @@ final class Batch implements Request {
         return result;
     }
 
-    /** Other people's code may refuse a request, but cannot have it repeated, end the connection or show its insides. */
+    /** A refusal that says UNAVAILABLE would have the request repeated, and with it the call. */
     private WaypostException refusalFor(String what, Throwable failure) {
-        if (failure instanceof WaypostException refusal
-                && refusal.code() != ErrorCode.PROTOCOL
-                && refusal.code() != ErrorCode.UNAVAILABLE) {
-            return refusal;
-        }
-        LOG.warn("{} failed on a request from {}.", what, session, failure);
-        return ErrorCode.FAILED.because("%s failed. The hub's log has the cause.".formatted(what));
+        WaypostException refusal = Faults.refusalFor(what, session, failure);
+        return refusal.code() == ErrorCode.UNAVAILABLE ? ErrorCode.FAILED.because(refusal.getMessage()) : refusal;
     }
 
     @Override

@@ -1,14 +1,22 @@
 package io.waypost.dispatcher.internal.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
+import io.waypost.dispatcher.internal.extension.Extensions;
 import io.waypost.dispatcher.internal.flow.Memory;
 import io.waypost.time.Threads;
 import io.waypost.time.Ticker;
+import io.waypost.transport.Address;
 import io.waypost.transport.Connection;
 import io.waypost.transport.Endpoint;
+import io.waypost.transport.LocalTransport;
+import java.net.InetSocketAddress;
 import java.security.KeyPair;
 import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -19,16 +27,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What all connections share, and the clock that drives them. Any thread may call it. */
-public final class Exchange implements AutoCloseable {
+public final class Exchange {
 
     private static final Logger LOG = LoggerFactory.getLogger(Exchange.class);
 
     final Memory memory = new Memory();
-    final Extensions extensions = new Extensions();
+    final ExecutorService workers = Threads.growing("handler");
+    final Extensions extensions = new Extensions(workers);
     final Sheddings sheddings = new Sheddings();
     final Admission admission = new Admission();
-    final Roster roster;
-    final ExecutorService workers = Threads.growing("handler");
+    final Roster roster = new Roster(extensions.events);
+    final Directory directory = new Directory(this);
+    final Presence presence = new Presence(workers);
+    final Links links = new Links(this);
+    final Credentials credentials = new Credentials();
     final ExecutorService cryptography =
             Threads.bounded("handshake", Runtime.getRuntime().availableProcessors());
     final KeyPair keys;
@@ -45,7 +57,7 @@ public final class Exchange implements AutoCloseable {
         this.version = version;
         this.limits = limits;
         this.ready = ready;
-        this.roster = new Roster(extensions, workers);
+        extensions.actions.putLast(new PeerActions(this));
         ticker.every(Ticker.TICK, this::tick);
     }
 
@@ -79,22 +91,27 @@ public final class Exchange implements AutoCloseable {
 
     /** Greets a client that has dialled in. */
     public Endpoint accept(Connection connection, BooleanSupplier anonymousAllowed) {
-        return open(connection, line -> Greeting.remote(this, line, anonymousAllowed));
+        InetSocketAddress remote = requireNonNull(connection.remote());
+        Address.Type type = connection.isEncrypted() ? Address.Type.TLS : Address.Type.KA;
+        Entrance entrance = Entrance.of(type.name().toLowerCase(Locale.ROOT), remote, anonymousAllowed);
+        return open(connection, true, line -> Greeting.remote(this, line, entrance));
     }
 
-    /** Welcomes a bundle. */
-    public Endpoint acceptLocal(Connection connection, String symbolicName) {
-        return open(connection, line -> Greeting.local(this, line, symbolicName));
+    /** Welcomes a bundle, or logs in a client that a bundle speaks for. */
+    public Endpoint acceptLocal(Connection connection, LocalTransport.Caller caller) {
+        return open(connection, caller.origin() != null, line -> Greeting.local(this, line, caller));
     }
 
-    private Endpoint open(Connection connection, Consumer<Line> greeting) {
+    private Endpoint open(Connection connection, boolean limited, Consumer<Line> greeting) {
         Line line = new Line(connection, memory, lines::remove);
         lines.add(line);
         if (stopping) {
             line.end(shutdown());
-        } else if (connection.remote() != null && roster.size() >= limits.maxConnections()) {
-            line.end(ErrorCode.LIMIT.because(
-                    "The hub has its limit of %d connections (maxConnections).".formatted(limits.maxConnections())));
+        } else if (limited && roster.size() >= limits.maxConnections()) {
+            WaypostException refusal = ErrorCode.LIMIT.because(
+                    "The hub has its limit of %d connections (maxConnections).".formatted(limits.maxConnections()));
+            admission.logOverflow(refusal);
+            line.end(refusal);
         } else {
             greeting.accept(line);
         }
@@ -110,18 +127,32 @@ public final class Exchange implements AutoCloseable {
         return ErrorCode.SHUTDOWN.because("The hub is stopping.");
     }
 
-    /** Tells every client, and gives each a bounded time to take what is queued for it. */
-    @Override
-    public void close() {
+    /** Tells every client, gives each a bounded time to take what is queued for it, and returns how many did not. */
+    public long stop() {
         stopping = true;
-        lines.forEach(line -> line.end(shutdown()));
+        presence.close();
+        List<Line> told = List.copyOf(lines);
+        told.forEach(line -> line.end(shutdown()));
         long deadline = System.nanoTime() + Line.LONGEST_DRAIN.plusSeconds(1).toNanos();
         while (!lines.isEmpty() && System.nanoTime() - deadline < 0) {
             LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
         }
+        long unfinished = told.stream().filter(Line::leavesUnsent).count();
         lines.forEach(line -> line.abort(shutdown()));
         ticker.close();
         Threads.stop(cryptography);
         workers.shutdown();
+        if (unfinished == 0) {
+            LOG.info(
+                    "The hub has stopped. Shutdown finished: all {} clients were told and sent what was queued.",
+                    told.size());
+        } else {
+            LOG.warn(
+                    "The hub has stopped. Shutdown did not finish: {} of {} clients had not taken what was queued after {} s.",
+                    unfinished,
+                    told.size(),
+                    Line.LONGEST_DRAIN.toSeconds());
+        }
+        return unfinished;
     }
 }

@@ -6,20 +6,16 @@ import io.waypost.bytes.ByteReader;
 import io.waypost.dispatcher.access.Principal;
 import io.waypost.text.Printable;
 import io.waypost.time.Ticker;
+import io.waypost.transport.LocalTransport;
 import io.waypost.wire.Challenge;
 import io.waypost.wire.Frames;
 import io.waypost.wire.Identity;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.security.cert.X509Certificate;
-import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
-import javax.naming.InvalidNameException;
-import javax.naming.ldap.LdapName;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,8 +27,7 @@ final class Greeting implements Stage {
 
     private final Exchange exchange;
     private final Line line;
-    private final InetAddress source;
-    private final BooleanSupplier anonymousAllowed;
+    private final Entrance entrance;
 
     /** Set while it is the client's turn, which is the only time that counts towards the identify time-out. */
     private final AtomicReference<@Nullable Challenge> asked = new AtomicReference<>();
@@ -41,40 +36,51 @@ final class Greeting implements Stage {
     private final AtomicInteger clientTicks = new AtomicInteger();
     private final AtomicInteger postponements = new AtomicInteger();
     private volatile @Nullable CompletableFuture<Principal> verdict;
-    private volatile String user = "";
+    private volatile @Nullable LoginCheck check;
+    private volatile boolean crowdedOut;
 
-    private Greeting(Exchange exchange, Line line, BooleanSupplier anonymousAllowed) {
-        InetSocketAddress remote = line.connection.remote();
+    private Greeting(Exchange exchange, Line line, Entrance entrance) {
         this.exchange = exchange;
         this.line = line;
-        this.source = remote == null ? InetAddress.getLoopbackAddress() : remote.getAddress();
-        this.anonymousAllowed = anonymousAllowed;
+        this.entrance = entrance;
     }
 
-    static void remote(Exchange exchange, Line line, BooleanSupplier anonymousAllowed) {
-        Greeting greeting = new Greeting(exchange, line, anonymousAllowed);
-        line.enter(greeting);
-        int limit = exchange.limits().maxPendingLogins();
-        Greeting loser = exchange.admission.admit(greeting, limit);
-        if (loser != null) {
-            loser.line.end(ErrorCode.UNAVAILABLE.because(
-                    "The hub has its limit of %d logins under way (maxPendingLogins). Try again.".formatted(limit)));
-        }
+    static void remote(Exchange exchange, Line line, Entrance entrance) {
+        Greeting greeting = new Greeting(exchange, line, entrance);
+        greeting.enter();
         greeting.offload(greeting::challenge);
     }
 
-    static void local(Exchange exchange, Line line, String symbolicName) {
-        Greeting greeting = new Greeting(exchange, line, () -> false);
-        line.enter(greeting);
-        greeting.offload(() -> greeting.welcome(
-                new Challenge.Opened(
-                        new Identity(symbolicName, null, null),
-                        UUID.randomUUID().toString()),
-                Principal.bundle(symbolicName)));
+    static void local(Exchange exchange, Line line, LocalTransport.Caller caller) {
+        Challenge.Opened answer =
+                new Challenge.Opened(caller.identity(), UUID.randomUUID().toString());
+        LocalTransport.Origin origin = caller.origin();
+        if (origin == null) {
+            Greeting greeting = new Greeting(exchange, line, Entrance.CONTAINER);
+            line.enter(greeting);
+            greeting.offload(() -> greeting.welcome(answer, Principal.bundle(caller.symbolicName())));
+        } else {
+            Greeting greeting =
+                    new Greeting(exchange, line, Entrance.of(origin.protocol(), origin.remote(), () -> false));
+            greeting.enter();
+            greeting.offload(() -> greeting.authenticate(answer));
+        }
+    }
+
+    /** Takes one of the places for logins under way. */
+    private void enter() {
+        line.enter(this);
+        int limit = exchange.limits().maxPendingLogins();
+        Greeting loser = exchange.admission.admit(this, limit);
+        if (loser != null) {
+            loser.crowdedOut = true;
+            loser.line.end(ErrorCode.UNAVAILABLE.because(
+                    "The hub has its limit of %d logins under way (maxPendingLogins). Try again.".formatted(limit)));
+        }
     }
 
     InetAddress source() {
-        return source;
+        return entrance.source();
     }
 
     boolean isDawdling() {
@@ -111,7 +117,10 @@ final class Greeting implements Stage {
 
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
     private void authenticate(Challenge.Opened answer) {
-        CompletableFuture<Principal> pending = principalOf(answer.identity());
+        LoginCheck login = new LoginCheck(
+                exchange, answer.identity(), line.connection.peerCertificate(), source(), entrance.anonymousAllowed());
+        check = login;
+        CompletableFuture<Principal> pending = login.start();
         verdict = pending;
         pending.whenComplete((principal, failure) -> {
             if (failure == null) {
@@ -122,51 +131,15 @@ final class Greeting implements Stage {
         });
     }
 
-    private CompletableFuture<Principal> principalOf(Identity identity) {
-        Identity.Login login = identity.login();
-        if (login != null) {
-            user = login.user();
-            return exchange.roster.authenticator().byPassword(login.user(), login.password(), source);
-        }
-        X509Certificate certificate = line.connection.peerCertificate();
-        if (certificate != null) {
-            user = commonName(certificate);
-            return exchange.roster.authenticator().byCertificate(user);
-        }
-        if (!anonymousAllowed.getAsBoolean()) {
-            throw ErrorCode.LOGIN_FAILED.because(
-                    "This listener takes no anonymous clients. Log in with a user and password.");
-        }
-        return CompletableFuture.completedFuture(Principal.anonymous());
-    }
-
-    private static String commonName(X509Certificate certificate) {
-        try {
-            List<String> names = new LdapName(
-                            certificate.getSubjectX500Principal().getName())
-                    .getRdns().stream()
-                            .filter(part -> part.getType().equalsIgnoreCase("CN"))
-                            .map(part -> String.valueOf(part.getValue()))
-                            .toList();
-            if (names.size() != 1) {
-                throw ErrorCode.LOGIN_FAILED.because(
-                        "A client's certificate must have one common name, which is its user.");
-            }
-            return names.get(0);
-        } catch (InvalidNameException e) {
-            throw ErrorCode.LOGIN_FAILED.because("The subject of the client's certificate is malformed.", e);
-        }
-    }
-
     private void welcome(Challenge.Opened answer, Principal principal) {
         Identity identity = answer.identity();
         exchange.roster.retire(identity.previous(), principal);
-        BooleanSupplier admitted = principal.kind() == Principal.Kind.ANONYMOUS ? anonymousAllowed : () -> true;
+
         exchange.roster
                 .enrol(
                         principal,
                         (number, permissions) ->
-                                new HubSession(exchange, line, number, answer, principal, permissions, admitted))
+                                new HubSession(exchange, line, number, answer, principal, permissions, entrance))
                 .start(exchange.sheddings.reasonFor(principal.user(), identity));
         exchange.admission.leave(this);
     }
@@ -199,6 +172,11 @@ final class Greeting implements Stage {
         if (step != null) {
             offload(step);
         }
+        LoginCheck login = check;
+        WaypostException late = login == null ? null : login.tick();
+        if (late != null) {
+            line.end(late);
+        }
         int seconds = exchange.limits().identifySeconds();
         if (asked.get() != null && clientTicks.incrementAndGet() > Limits.ticks(seconds)) {
             line.end(ErrorCode.TIMEOUT.because(
@@ -213,15 +191,21 @@ final class Greeting implements Stage {
         if (pending != null) {
             pending.cancel(false);
         }
-        if (reason.code() == ErrorCode.DISCONNECTED && !line.connection.isEncrypted()) {
+        if (crowdedOut) {
+            exchange.admission.logOverflow(reason);
+        } else if (reason.code() == ErrorCode.DISCONNECTED && !line.connection.isEncrypted()) {
             LOG.debug("{} left before logging in.", this);
         } else {
-            LOG.warn("Did not admit {}: {}", this, reason.getMessage());
+            LOG.warn("Did not admit {}: {}", this, Printable.escape(reason.getMessage()));
         }
     }
 
     @Override
     public String toString() {
-        return (user.isEmpty() ? "a client" : "user " + Printable.quote(user)) + " from " + source.getHostAddress();
+        return Optional.ofNullable(check)
+                        .flatMap(LoginCheck::user)
+                        .map(user -> "user " + Printable.quote(user))
+                        .orElse("a client")
+                + " from " + source().getHostAddress();
     }
 }

@@ -46,9 +46,13 @@ final class HubInbox implements Inbox, Valve.Gauge, Credit.Receiver {
             return false;
         }
         synchronized (this) {
-            skipped += shedFor == null ? 0 : 1;
-            return shedFor != null;
+            if (shedFor == null) {
+                return false;
+            }
+            skipped++;
         }
+        session.tally.add(Tally.Count.SENT_DROPPED, 1);
+        return true;
     }
 
     void holdIfFull(Credit sender) {
@@ -73,8 +77,7 @@ final class HubInbox implements Inbox, Valve.Gauge, Credit.Receiver {
                         .attribute("count", skipped)
                         .attribute("reason", shedFor)
                         .build();
-                byte[] frame = HubSession.noticeFrame(Names.SKIPPED, notice);
-                session.line.outbox.add(frame, frame.length);
+                session.queueNotice(Names.SKIPPED, notice);
                 skipped = 0;
                 shedFor = null;
             }

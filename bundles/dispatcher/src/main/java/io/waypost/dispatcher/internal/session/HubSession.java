@@ -5,6 +5,7 @@ import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
 import io.waypost.dispatcher.Inbox;
 import io.waypost.dispatcher.Session;
+import io.waypost.dispatcher.access.Operation;
 import io.waypost.dispatcher.access.Permissions;
 import io.waypost.dispatcher.access.Principal;
 import io.waypost.dispatcher.internal.flow.Credit;
@@ -12,18 +13,17 @@ import io.waypost.dispatcher.internal.flow.Memory;
 import io.waypost.dispatcher.internal.flow.Valve;
 import io.waypost.message.Message;
 import io.waypost.message.Sender;
+import io.waypost.peer.PeerInfo;
+import io.waypost.peer.PeerNames;
 import io.waypost.text.Printable;
-import io.waypost.transport.Address;
 import io.waypost.wire.Challenge;
 import io.waypost.wire.Frames;
 import io.waypost.wire.Welcome;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,17 +38,23 @@ final class HubSession implements Session, Stage, Valve.Gauge {
     final Credit credit;
     final Valve valve = new Valve(this);
     final Inboxes inboxes = new Inboxes(this);
-    final Sender sender;
+    final Tally tally = new Tally(this);
+    final Answers answers = new Answers(this);
+    final Tickets tickets = new Tickets(this);
+    final Letterbox letterbox = new Letterbox(this);
+    final String chosenName;
     final String proof;
-    final LongAdder requests = new LongAdder();
+
     private final int number;
     private final Principal principal;
-    private final BooleanSupplier admitted;
+    private final Message attributes;
+    private final Entrance entrance;
     private final Instant since = Instant.now();
     private final int heartbeatSeconds;
     private final Lane lane;
     private final AtomicInteger rounds = new AtomicInteger();
     private volatile Permissions permissions;
+    private volatile Sender sender;
     private volatile long reportedProgress;
     private long heardBytes;
     private int silentTicks;
@@ -63,15 +69,17 @@ final class HubSession implements Session, Stage, Valve.Gauge {
             Challenge.Opened answer,
             Principal principal,
             Permissions permissions,
-            BooleanSupplier admitted) {
+            Entrance entrance) {
         this.exchange = exchange;
         this.line = line;
         this.number = number;
         this.principal = principal;
         this.permissions = permissions;
-        this.admitted = admitted;
+        this.entrance = entrance;
+        this.chosenName = answer.identity().name();
+        this.attributes = answer.identity().attributes();
         this.sender = new Sender(
-                exchange.limits().hubName(), principal.user(), answer.identity().name());
+                exchange.limits().hubName(), principal.user(), permittedName(), exchange.directory.addressOf(number));
         this.proof = answer.proof();
         this.heartbeatSeconds = exchange.limits().heartbeatSeconds();
         this.ticksToHeartbeat = Limits.ticks(heartbeatSeconds);
@@ -97,8 +105,9 @@ final class HubSession implements Session, Stage, Valve.Gauge {
                         previousEnd)
                 .frame();
         line.outbox.add(welcome, welcome.length);
+        LOG.info("{} connected from {}.", this, entrance.origin());
+        exchange.directory.join(this);
         credit.renew();
-        LOG.info("{} connected from {}.", this, origin());
     }
 
     @Override
@@ -152,7 +161,10 @@ final class HubSession implements Session, Stage, Valve.Gauge {
             String reason = "The client's outbox %s.".formatted(offence);
             exchange.sheddings.record(this, reason);
             line.abort(ErrorCode.TOO_SLOW.because(reason));
-        } else if (!admitted.getAsBoolean()) {
+        } else if (exchange.credentials.isRevoked(principal)) {
+            disconnect(ErrorCode.LOGIN_FAILED.because("The client's credential has been revoked."));
+        } else if (principal.kind() == Principal.Kind.ANONYMOUS
+                && !entrance.anonymousAllowed().getAsBoolean()) {
             disconnect(ErrorCode.LOGIN_FAILED.because("This listener no longer takes anonymous clients."));
         } else {
             // While the hub is not reading, it cannot see listeners drain. That excuses no client that caused it.
@@ -161,6 +173,8 @@ final class HubSession implements Session, Stage, Valve.Gauge {
             }
             hurryLargeFrame(stallSeconds);
             lane.tick();
+            answers.tick();
+            tickets.tick();
             beat();
         }
     }
@@ -198,11 +212,19 @@ final class HubSession implements Session, Stage, Valve.Gauge {
 
     @Override
     public void ended(WaypostException reason) {
+        LOG.info("{} disconnected. {}", this, Printable.escape(reason.getMessage()));
+        if (reason.code() == ErrorCode.PROTOCOL) {
+            tally.add(Tally.Count.RECEIVED_CORRUPTED, 1);
+        }
         exchange.roster.remove(this);
+        exchange.presence.stopAll(this);
+        exchange.directory.leave(this, reason);
+        exchange.links.drop(this, reason);
+        tickets.close(reason);
+        answers.discard();
         lane.discard();
         valve.releaseIfRoom();
         inboxes.releaseSenders();
-        LOG.info("{} disconnected. {}", this, Printable.escape(reason.getMessage()));
     }
 
     /** A number that no other sender or moment has, as far as any outbox remembers. */
@@ -216,12 +238,44 @@ final class HubSession implements Session, Stage, Valve.Gauge {
 
     @Override
     public String address() {
-        return "c" + number;
+        return sender.address();
     }
 
     @Override
     public String name() {
         return sender.name();
+    }
+
+    Sender sender() {
+        return sender;
+    }
+
+    /** Nobody is turned away for a name, and nobody appears under one that is not theirs to use. */
+    private String permittedName() {
+        String ownPrefix = principal.user() + "/";
+        return (chosenName + "/").startsWith(ownPrefix) || may(Operation.NAME, chosenName)
+                ? chosenName
+                : ownPrefix + chosenName;
+    }
+
+    /** Whether the rules allow that on the clients of a name. */
+    boolean may(Operation operation, String clientName) {
+        return permissions.allows(operation, PeerNames.asTopic(clientName));
+    }
+
+    @Override
+    public Message attributes() {
+        return attributes;
+    }
+
+    @Override
+    public PeerInfo seenBy(Session viewer) {
+        return view(sender, attributes, viewer);
+    }
+
+    static PeerInfo view(Sender who, Message attributes, Session viewer) {
+        return new PeerInfo(
+                who.address(), who.name(), who.user(), attributes, List.of(viewer.address(), who.hub(), who.address()));
     }
 
     @Override
@@ -236,6 +290,13 @@ final class HubSession implements Session, Stage, Valve.Gauge {
 
     void setPermissions(Permissions changed) {
         permissions = changed;
+        letterbox.review();
+        String name = permittedName();
+        if (!name.equals(name())) {
+            exchange.directory.rename(this, () -> sender = new Sender(sender.hub(), sender.user(), name, address()));
+        }
+        exchange.links.review(this);
+        exchange.presence.review(this);
     }
 
     @Override
@@ -249,12 +310,20 @@ final class HubSession implements Session, Stage, Valve.Gauge {
     }
 
     @Override
-    public void notice(String name, Message message) {
-        line.send(noticeFrame(name, message));
+    public void send(Message message) {
+        letterbox.send(message);
     }
 
-    static byte[] noticeFrame(String name, Message message) {
-        return Frames.frame(Frames.NOTICE, out -> message.writeTo(out.writeText(name)));
+    @Override
+    public void notice(String name, Message message) {
+        queueNotice(name, message);
+        line.connection.flush();
+    }
+
+    /** For a caller that holds a lock, and flushes once it has let go. */
+    void queueNotice(String name, Message message) {
+        byte[] frame = Frames.frame(Frames.NOTICE, out -> message.writeTo(out.writeText(name)));
+        line.outbox.add(frame, frame.length);
     }
 
     @Override
@@ -262,26 +331,20 @@ final class HubSession implements Session, Stage, Valve.Gauge {
         line.end(reason);
     }
 
-    private String origin() {
-        InetSocketAddress remote = line.connection.remote();
-        if (remote == null) {
-            return "container";
-        }
-        Address.Type type = line.connection.isEncrypted() ? Address.Type.TLS : Address.Type.KA;
-        return new Address(type, remote.getAddress().getHostAddress(), remote.getPort()).toString();
-    }
-
     Map<String, Object> describe() {
-        return Map.of(
-                "address", address(),
-                "name", name(),
-                "user", principal.user(),
-                "from", origin(),
-                "since", Instant.ofEpochSecond(since.getEpochSecond()).toString(),
-                "requests", requests.sum(),
-                "deliveries", line.outbox.deliveries(),
-                "outboxBytes", line.outbox.weight(),
-                "slowed", credit.isHeld());
+        return Map.ofEntries(
+                Map.entry("address", address()),
+                Map.entry("name", name()),
+                Map.entry("user", principal.user()),
+                Map.entry("attributes", attributes.attributes()),
+                Map.entry("from", entrance.origin()),
+                Map.entry("since", Instant.ofEpochSecond(since.getEpochSecond()).toString()),
+                Map.entry("listening", letterbox.inbox() != null),
+                Map.entry("links", exchange.links.describe(this)),
+                Map.entry("lastError", tally.lastError()),
+                Map.entry("counters", tally.counters()),
+                Map.entry("outboxBytes", line.outbox.weight()),
+                Map.entry("slowed", credit.isHeld()));
     }
 
     @Override

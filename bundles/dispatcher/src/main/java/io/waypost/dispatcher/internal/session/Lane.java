@@ -3,6 +3,7 @@ package io.waypost.dispatcher.internal.session;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
+import io.waypost.dispatcher.internal.extension.Faults;
 import io.waypost.time.Ticker;
 import io.waypost.wire.Frames;
 import java.util.ArrayDeque;
@@ -174,8 +175,7 @@ final class Lane {
         CallOut late = takeOverIfLate(Limits.ticks(seconds));
         if (late != null) {
             LOG.warn("{} took over {} s on a request from {}.", late.what, seconds, session);
-            late.batch.giveUp(ErrorCode.TIMEOUT.because(
-                    "%s took more than %d s (handlerSeconds).".formatted(late.what, seconds)));
+            late.batch.giveUp(Faults.timeout(late.what, seconds));
             removeFirst();
             park();
         }

@@ -10,6 +10,8 @@ public record Limits(
         int maxTopicBytes,
         int maxConnections,
         int maxPendingLogins,
+        int maxPendingRequests,
+        int maxLinks,
         int identifySeconds,
         int heartbeatSeconds,
         int stallSeconds,

@@ -42,6 +42,7 @@ final class Line implements Endpoint, FrameSplitter.Sink {
     private final ByteReader reader = new ByteReader();
     private volatile @Nullable Stage stage;
     private volatile boolean ended;
+    private volatile boolean cutShort;
     private volatile long receivedBytes;
     private @Nullable Stage reading;
     private int wanted;
@@ -174,6 +175,9 @@ final class Line implements Endpoint, FrameSplitter.Sink {
         if (ended) {
             lingerTicks = outbox.weight() == 0 ? lingerTicks + 1 : 0;
             if (lingerTicks > LINGER_TICKS || ++drainTicks > Ticker.ticks(LONGEST_DRAIN)) {
+                if (outbox.weight() > 0) {
+                    cutShort = true;
+                }
                 connection.close();
             }
         } else if (current != null) {
@@ -182,6 +186,11 @@ final class Line implements Endpoint, FrameSplitter.Sink {
             }
             current.tick();
         }
+    }
+
+    /** Whether the client has not taken all that was queued for it, or was closed for taking too long. */
+    boolean leavesUnsent() {
+        return cutShort || outbox.weight() > 0;
     }
 
     /** Sends the reason after whatever is queued, and then closes. */

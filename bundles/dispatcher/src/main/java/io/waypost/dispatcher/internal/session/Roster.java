@@ -6,12 +6,13 @@ import io.waypost.dispatcher.access.Authenticator;
 import io.waypost.dispatcher.access.Authorizer;
 import io.waypost.dispatcher.access.Permissions;
 import io.waypost.dispatcher.access.Principal;
+import io.waypost.dispatcher.internal.extension.SessionEvents;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
@@ -20,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** The open sessions, and the auth services that keep their permissions current. Any thread may call it. */
 public final class Roster {
 
-    private final Extensions extensions;
-    private final Executor workers;
+    private final SessionEvents events;
+    private final Map<String, Long> departed = new ConcurrentHashMap<>(Tally.ZEROS);
     private final Map<String, HubSession> byProof = new ConcurrentHashMap<>();
     private final Collection<HubSession> sessions = byProof.values();
     private final AtomicInteger lastNumber = new AtomicInteger();
@@ -30,9 +31,8 @@ public final class Roster {
     private @Nullable Authorizer authorizer;
     private volatile boolean guarded;
 
-    Roster(Extensions extensions, Executor workers) {
-        this.extensions = extensions;
-        this.workers = workers;
+    Roster(SessionEvents events) {
+        this.events = events;
     }
 
     public void setAuthenticator(Authenticator service) {
@@ -102,7 +102,7 @@ public final class Roster {
 
     void remove(HubSession session) {
         byProof.remove(session.proof);
-        workers.execute(() -> extensions.tell(listener -> listener.closed(session)));
+        session.tally.counters().forEach((name, count) -> departed.merge(name, count, Long::sum));
     }
 
     private synchronized void refresh() {
@@ -116,12 +116,19 @@ public final class Roster {
                 session.disconnect(WaypostException.from(e, ErrorCode.FAILED));
             }
         }
-        workers.execute(
-                () -> sessions.forEach(session -> extensions.tell(listener -> listener.permissionsChanged(session))));
+        sessions.forEach(session -> events.tell(listener -> listener.permissionsChanged(session)));
     }
 
     public int size() {
         return sessions.size();
+    }
+
+    /** The counters of every session that there has been, added up. */
+    public Map<String, Long> totals() {
+        Map<String, Long> totals = new HashMap<>(departed);
+        sessions.forEach(
+                session -> session.tally.counters().forEach((name, count) -> totals.merge(name, count, Long::sum)));
+        return totals;
     }
 
     /** A group of attributes for each session, oldest first. */

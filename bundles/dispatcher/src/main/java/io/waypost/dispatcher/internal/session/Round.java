@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
  * written to once, however many they are. For one thread at a time.
  *
  * <pre>
- * STAMP   = time:i64  hub:text  user:text  name:text
- * DELIVER = inbox:varint  count:varint { subscription:varint }  topic:text  message
+ * STAMP    = time:i64  hub:text  user:text  name:text  address:text
+ * DELIVER  = inbox:varint  count:varint { subscription:varint }  topic:text  message
+ * LETTER   = inbox:varint  ticket:i64  message
+ * RESPONSE = id:varint  message
  * </pre>
  */
 final class Round {
@@ -39,10 +41,12 @@ final class Round {
     private static final int TIME_OFFSET = Frames.LENGTH_BYTES + 1;
 
     private final HubSession sender;
-    private final ByteBuffer stamp;
+
     private final ByteWriter header = new ByteWriter(16);
     private final List<HubSession> sessions = new ArrayList<>();
     private final List<HubInbox> inboxes = new ArrayList<>();
+    private Sender stamped;
+    private ByteBuffer stamp;
     private long number;
     private int bytesQueued;
     private long requestBytes;
@@ -52,14 +56,29 @@ final class Round {
     private @Nullable SharedBytes shared;
 
     Round(HubSession sender) {
-        Sender who = sender.sender;
         this.sender = sender;
-        this.stamp = ByteBuffer.wrap(Frames.frame(
+        this.stamped = sender.sender();
+        this.stamp = ByteBuffer.wrap(stamp(stamped, 0));
+    }
+
+    static byte[] stamp(Sender who, long millis) {
+        return Frames.frame(
                 Frames.STAMP,
-                out -> out.writeLong(0)
+                out -> out.writeLong(millis)
                         .writeText(who.hub())
                         .writeText(who.user())
-                        .writeText(who.name())));
+                        .writeText(who.name())
+                        .writeText(who.address()));
+    }
+
+    static void beginLetter(ByteWriter header, int inbox, long ticket) {
+        Frames.begin(header.clear(), Frames.LETTER);
+        header.writeVarint(inbox).writeLong(ticket);
+    }
+
+    /** Sets the length of a frame whose payload follows its header. */
+    static void endHeader(ByteWriter header, int payloadBytes) {
+        header.setInt(0, header.size() - Frames.LENGTH_BYTES + payloadBytes);
     }
 
     /** {@code frame} is the request's array, if it may be kept. */
@@ -74,29 +93,53 @@ final class Round {
     }
 
     boolean deliver(HubInbox inbox, int[] subscriptions, int count, byte[] bytes, int from, int to) {
-        if (!sender.isOpen() || inbox.skips()) {
-            return false;
-        }
-        if (number == 0) {
-            number = sender.nextRound();
-            stamp.putLong(TIME_OFFSET, System.currentTimeMillis());
-        }
-        int start = Frames.begin(header.clear(), Frames.DELIVER);
+        Frames.begin(header.clear(), Frames.DELIVER);
         header.writeVarint(inbox.id).writeVarint(count);
         for (int i = 0; i < count; i++) {
             header.writeVarint(subscriptions[i]);
         }
-        header.setInt(0, header.size() - start + to - from);
+        return queue(inbox.session, inbox, bytes, from, to);
+    }
 
+    boolean letter(HubInbox inbox, long ticket, byte[] bytes, int from, int to) {
+        beginLetter(header, inbox.id, ticket);
+        return inbox.session.isOpen() && queue(inbox.session, inbox, bytes, from, to);
+    }
+
+    boolean respond(HubSession asker, int id, byte[] bytes, int from, int to) {
+        Frames.begin(header.clear(), Frames.RESPONSE);
+        header.writeVarint(id);
+        return asker.isOpen() && queue(asker, null, bytes, from, to);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A change of name replaces the object.
+    private void begin() {
+        number = sender.nextRound();
+        if (stamped != sender.sender()) {
+            stamped = sender.sender();
+            stamp = ByteBuffer.wrap(stamp(stamped, 0));
+        }
+        stamp.putLong(TIME_OFFSET, System.currentTimeMillis());
+    }
+
+    /** Adds the header and those bytes to the receiver's outbox. */
+    private boolean queue(HubSession receiver, @Nullable HubInbox inbox, byte[] bytes, int from, int to) {
+        if (!sender.isOpen() || (inbox != null && inbox.skips())) {
+            return false;
+        }
+        if (number == 0) {
+            begin();
+        }
+        endHeader(header, to - from);
         requestBytes += to - from;
         SharedBytes link = to - from >= (requestBytes > MOST_BYTES ? LINKED_IN_WIDE_FAN_OUT : LINKED)
                 ? share(bytes, from, to)
                 : null;
-        Outbox.Added added = inbox.session.line.outbox.deliver(number, stamp.array(), header, bytes, from, to, link);
+        Outbox.Added added = receiver.line.outbox.deliver(number, stamp.array(), header, bytes, from, to, link);
         if (added == Outbox.Added.FIRST) {
-            sessions.add(inbox.session);
+            sessions.add(receiver);
         }
-        if (inbox.round != number) {
+        if (inbox != null && inbox.round != number) {
             inbox.round = number;
             inboxes.add(inbox);
         }

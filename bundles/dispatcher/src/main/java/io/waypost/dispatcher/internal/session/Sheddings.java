@@ -23,7 +23,7 @@ public final class Sheddings {
 
     synchronized void record(HubSession session, String reason) {
         LOG.warn("Shed {}: {}", session, reason);
-        Client client = new Client(session.principal().user(), session.name());
+        Client client = new Client(session.principal().user(), session.chosenName);
         Tally before = tallies.remove(client);
         tallies.put(client, new Tally(before == null ? 1 : before.count + 1, session.proof, reason));
         if (tallies.size() > NAMES_KEPT) {

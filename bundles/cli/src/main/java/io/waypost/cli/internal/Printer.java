@@ -1,0 +1,87 @@
+package io.waypost.cli.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.waypost.cli.Report;
+import io.waypost.cli.Terminal;
+import io.waypost.message.Message;
+import io.waypost.message.MessageJson;
+import io.waypost.text.Printable;
+import java.io.BufferedOutputStream;
+import java.io.Flushable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Writes messages to a terminal, as bodies or as JSON, a line each. What it writes gathers until a flush. */
+final class Printer implements Flushable {
+
+    private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}&&[^\\t\\n]]");
+
+    private final Terminal terminal;
+    private final OutputStream out;
+    private final @Nullable JsonGenerator generator;
+    private final boolean screen;
+
+    Printer(Terminal terminal, boolean json) throws IOException {
+        this.terminal = terminal;
+        this.out = new BufferedOutputStream(terminal.out());
+        this.generator = json ? MessageJson.generator(out) : null;
+        this.screen = terminal.isScreen();
+    }
+
+    /** In JSON those fields come first. */
+    void message(Message message, Map<String, Object> fields) throws IOException {
+        if (generator == null) {
+            bytes(message.body());
+            return;
+        }
+        generator.writeStartObject();
+        for (Map.Entry<String, Object> field : fields.entrySet()) {
+            generator.writeFieldName(field.getKey());
+            MessageJson.writeValue(generator, field.getValue());
+        }
+        MessageJson.writeFields(generator, message);
+        generator.writeEndObject();
+        generator.writeRaw('\n');
+    }
+
+    /** Like {@link #message}, but an answer that is all attributes is not shown as an empty line. It flushes. */
+    void answer(Message answer, Map<String, Object> fields) throws IOException {
+        if (generator == null && answer.bodySize() == 0 && !answer.attributes().isEmpty()) {
+            Report.json(terminal, answer.attributes());
+        } else {
+            message(answer, fields);
+            flush();
+        }
+    }
+
+    /** Writes one of two forms of the same thing. */
+    void line(String text, Map<String, Object> json) throws IOException {
+        if (generator == null) {
+            bytes(text.getBytes(UTF_8));
+        } else {
+            MessageJson.writeValue(generator, json);
+            generator.writeRaw('\n');
+        }
+    }
+
+    void bytes(byte[] line) throws IOException {
+        out.write(
+                screen
+                        ? CONTROLS.matcher(new String(line, UTF_8))
+                                .replaceAll(control -> Matcher.quoteReplacement(Printable.escape(control.group())))
+                                .getBytes(UTF_8)
+                        : line);
+        out.write('\n');
+    }
+
+    @Override
+    public void flush() throws IOException {
+        (generator == null ? out : generator).flush();
+    }
+}

@@ -1,0 +1,217 @@
+package io.waypost.client.internal;
+
+import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
+import io.waypost.client.Gap;
+import io.waypost.message.Message;
+import io.waypost.text.Printable;
+import io.waypost.wire.Names;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's subscriptions, watches and listening, with their queues, kept in force across connections. Any thread may
+ * call it. Those who make and end them hold its lock.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Each callback on an answer handles both outcomes.
+final class Standings {
+
+    /** Without the connection the hub has forgotten them anyway. */
+    private static final Set<ErrorCode> HUB_AWAY =
+            EnumSet.of(ErrorCode.DISCONNECTED, ErrorCode.SHUTDOWN, ErrorCode.TIMEOUT, ErrorCode.CLOSED);
+
+    private final Backlog backlog;
+    private final Callbacks callbacks;
+    private final Map<Integer, ListenerQueue> queues = new ConcurrentHashMap<>();
+    private final Set<Standing> open = new LinkedHashSet<>();
+    private final Set<Standing> lost = new LinkedHashSet<>();
+    private int lastQueueId;
+    private boolean connected;
+
+    Standings(Backlog backlog, Callbacks callbacks) {
+        this.backlog = backlog;
+        this.callbacks = callbacks;
+    }
+
+    @Nullable
+    ListenerQueue queueOf(int inbox) {
+        return queues.get(inbox);
+    }
+
+    synchronized ListenerQueue newQueue(ListenerQueue.Reader reader) {
+        return new ListenerQueue(++lastQueueId, reader, backlog, callbacks);
+    }
+
+    synchronized void add(Standing standing) {
+        open.add(standing);
+        if (standing.queue.users++ == 0) {
+            queues.put(standing.queue.id, standing.queue);
+        }
+    }
+
+    /** Blocks until the hub has them, and asks again if the connection is lost before the answer. */
+    void establish(List<? extends Standing> asked, Supplier<Pending> request) {
+        while (true) {
+            CompletableFuture<?> active;
+            // Under the lock, so that they count as active before a loss that follows the answer is noticed.
+            synchronized (this) {
+                active = request.get().answer.thenRun(() -> asked.forEach(this::activate));
+            }
+            try {
+                Pending.await(active);
+                return;
+            } catch (WaypostException e) {
+                if (e.code() != ErrorCode.DISCONNECTED && e.code() != ErrorCode.SHUTDOWN) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Whether a request that failed so may have reached the hub, or may yet. */
+    static boolean mayHaveArrived(WaypostException failure) {
+        return failure.code() == ErrorCode.TIMEOUT || failure.code() == ErrorCode.CLOSED;
+    }
+
+    private synchronized void activate(Standing standing) {
+        boolean holds = connected && !standing.lostBeforeAnswer;
+        standing.lostBeforeAnswer = false;
+        standing.state = holds ? Standing.State.ACTIVE : Standing.State.LOST;
+        if (!holds && !standing.closed) {
+            lost.add(standing);
+        }
+    }
+
+    synchronized void forget(Standing standing) {
+        standing.closed = true;
+        open.remove(standing);
+        lost.remove(standing);
+        if (--standing.queue.users == 0) {
+            queues.remove(standing.queue.id);
+            standing.queue.clear();
+        }
+        standing.forgotten();
+    }
+
+    /** Sends requests under the lock, and waits for their answers unless the hub is away. */
+    void tellHub(Supplier<List<Pending>> requests) {
+        try {
+            List<Pending> sent;
+            synchronized (this) {
+                sent = requests.get();
+                if (!connected) {
+                    return;
+                }
+            }
+            sent.forEach(pending -> Pending.await(pending.answer));
+        } catch (WaypostException e) {
+            if (!HUB_AWAY.contains(e.code()) && !Reconnector.isFinal(e)) {
+                throw e;
+            }
+        }
+    }
+
+    synchronized void disconnected(WaypostException cause) {
+        connected = false;
+        lose(standing -> true, cause.code(), cause.getMessage());
+    }
+
+    /** Takes note that the hub has forgotten some. */
+    synchronized void lose(Predicate<Standing> which, ErrorCode code, String reason) {
+        for (Standing standing : open) {
+            if (standing.state == Standing.State.ACTIVE && which.test(standing)) {
+                standing.state = Standing.State.LOST;
+                standing.queue.openGap(code, reason, false);
+                lost.add(standing);
+            }
+        }
+    }
+
+    /** Puts them ahead of whatever was sent during the outage, so that the client hears that too. */
+    synchronized void connected(@Nullable String shedFor) {
+        connected = true;
+        if (shedFor != null) {
+            queues.values().forEach(queue -> queue.openGap(ErrorCode.TOO_SLOW, shedFor, true));
+        }
+        restore();
+    }
+
+    /** Each is asked for alone, so that one which is no longer allowed does not hold up the others. */
+    synchronized void restore() {
+        if (!connected) {
+            return;
+        }
+        List<Standing> due = List.copyOf(lost);
+        lost.clear();
+        for (Standing standing : due) {
+            standing.state = Standing.State.RESTORING;
+            standing.queue.restoring++;
+        }
+        due.forEach(
+                standing -> standing.askAgain().answer.whenComplete((answer, failure) -> restored(standing, failure)));
+    }
+
+    private synchronized void restored(Standing standing, @Nullable Throwable failure) {
+        ListenerQueue queue = standing.queue;
+        queue.restoring--;
+        if (standing.closed) {
+            return;
+        }
+        if (failure == null) {
+            activate(standing);
+            standing.refusalReported = false;
+            standing.restored();
+            if (queue.restoring == 0) {
+                queue.closeGap();
+            }
+            return;
+        }
+        standing.state = Standing.State.LOST;
+        lost.add(standing);
+        WaypostException refusal = WaypostException.from(failure, ErrorCode.FAILED);
+        if (connected && !standing.refusalReported) {
+            standing.refusalReported = true;
+            queue.report(new Gap(
+                    refusal.code(), "Cannot start again yet. " + refusal.getMessage(), OptionalLong.empty(), false));
+        }
+    }
+
+    /** Takes a notice that is about one inbox. */
+    synchronized void notice(String name, Message notice) {
+        ListenerQueue queue = queues.get((int) notice.integer("inbox"));
+        String reason = Printable.escape(notice.string("reason"));
+        if (queue == null) {
+            return;
+        }
+        if (name.equals(Names.SKIPPED)) {
+            queue.report(new Gap(ErrorCode.TOO_SLOW, reason, OptionalLong.of(notice.integer("count")), false));
+            return;
+        }
+        Predicate<Standing> concerned = standing -> standing.queue.equals(queue);
+        open.stream()
+                .filter(concerned)
+                .forEach(standing -> standing.lostBeforeAnswer = standing.state != Standing.State.ACTIVE);
+        lose(concerned, ErrorCode.of((int) notice.integer("code")), reason);
+    }
+
+    /** If the client did not choose to close, listeners still get what is queued, and then the reason. */
+    synchronized void close(@Nullable WaypostException cause) {
+        connected = false;
+        if (cause == null) {
+            List.copyOf(open).forEach(this::forget);
+        } else {
+            queues.values()
+                    .forEach(queue ->
+                            queue.report(new Gap(cause.code(), cause.getMessage(), OptionalLong.empty(), true)));
+        }
+    }
+}

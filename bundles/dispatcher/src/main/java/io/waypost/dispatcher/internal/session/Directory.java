@@ -1,0 +1,161 @@
+package io.waypost.dispatcher.internal.session;
+
+import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
+import io.waypost.dispatcher.access.Operation;
+import io.waypost.peer.PeerNames;
+import io.waypost.peer.PresenceChange;
+import io.waypost.text.Printable;
+import java.security.SecureRandom;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds sessions by address and by name, and says who may reach them. Any thread may call it; look-ups take no lock. */
+final class Directory {
+
+    private static final int CANDIDATES_SHOWN = 50;
+
+    /** Makes an address from before a restart, or from another hub, fit no client here. */
+    private final String addressPrefix = PeerNames.ADDRESS_MARK
+            + Long.toString(new SecureRandom().nextLong(36L * 36 * 36 * 36 * 36, 36L * 36 * 36 * 36 * 36 * 36), 36)
+            + ".";
+
+    private final Exchange exchange;
+    private final Map<String, HubSession> byAddress = new ConcurrentHashMap<>();
+    private final Map<String, Set<HubSession>> byName = new ConcurrentHashMap<>();
+    private final AtomicLong version = new AtomicLong();
+
+    Directory(Exchange exchange) {
+        this.exchange = exchange;
+    }
+
+    String addressOf(int number) {
+        return addressPrefix + number;
+    }
+
+    /** Changes whenever an earlier answer of {@link #inboxFor} may have, other than by a change of the sender's rules. */
+    long version() {
+        return version.get();
+    }
+
+    void changed() {
+        version.incrementAndGet();
+    }
+
+    /** Under one lock with {@link #leave}, so that everyone hears of the two in that order, or of neither. */
+    synchronized void join(HubSession session) {
+        if (session.isOpen()) {
+            byAddress.put(session.address(), session);
+            enter(session, "It connected.");
+            exchange.extensions.events.tell(listener -> listener.opened(session));
+        }
+    }
+
+    synchronized void leave(HubSession session, WaypostException reason) {
+        if (byAddress.remove(session.address()) != null) {
+            exit(session, reason.getMessage());
+            exchange.extensions.events.tell(listener -> listener.closed(session, reason));
+        }
+    }
+
+    /** Watchers see the old name leave and the new one join. */
+    synchronized void rename(HubSession session, Runnable change) {
+        boolean present = byAddress.containsKey(session.address());
+        String reason = "The rules have changed its name.";
+        if (present) {
+            exit(session, reason);
+        }
+        change.run();
+        if (present) {
+            enter(session, reason);
+        }
+    }
+
+    private void enter(HubSession session, String reason) {
+        byName.computeIfAbsent(session.name(), name -> ConcurrentHashMap.newKeySet(1))
+                .add(session);
+        changed();
+        exchange.presence.report(PresenceChange.Kind.JOINED, session, reason);
+    }
+
+    private void exit(HubSession session, String reason) {
+        byName.computeIfPresent(session.name(), (name, holders) -> {
+            holders.remove(session);
+            return holders.isEmpty() ? null : holders;
+        });
+        changed();
+        exchange.presence.report(PresenceChange.Kind.LEFT, session, reason);
+    }
+
+    /** Oldest first. */
+    List<HubSession> all() {
+        return oldestFirst(byAddress.values());
+    }
+
+    List<HubSession> find(String target) {
+        return PeerNames.isAddress(target)
+                ? Stream.ofNullable(byAddress.get(target)).toList()
+                : oldestFirst(byName.getOrDefault(target, Set.of()));
+    }
+
+    private static List<HubSession> oldestFirst(Collection<HubSession> sessions) {
+        return sessions.stream()
+                .sorted(Comparator.comparingInt(HubSession::number))
+                .toList();
+    }
+
+    /** Returns where the sender's message goes, or null while the addressee may be about to listen. */
+    @Nullable
+    HubInbox inboxFor(HubSession sender, String target) {
+        HubSession addressee = resolve(sender, Operation.SEND, target);
+        HubInbox inbox = addressee.letterbox.inbox();
+        if (inbox == null && !addressee.letterbox.mayOpenSoon()) {
+            throw ErrorCode.UNDELIVERABLE.because(
+                    "%s is not listening for addressed messages.".formatted(Printable.quote(target)));
+        }
+        return inbox;
+    }
+
+    /** Finds the one client that is meant. Someone who may not reach a name is not told whether it is there. */
+    HubSession resolve(HubSession actor, Operation operation, String target) {
+        List<HubSession> found = find(target);
+        boolean allowed = PeerNames.isAddress(target)
+                ? found.stream()
+                        .allMatch(other -> actor.may(operation, other.name())
+                                || (operation == Operation.SEND && exchange.links.exists(actor, other)))
+                : actor.may(operation, target);
+        if (!allowed) {
+            throw operation.denial(actor.principal(), target);
+        }
+        List<HubSession> listening =
+                found.stream().filter(other -> other.letterbox.inbox() != null).toList();
+        return theOnly(target, listening.isEmpty() ? found : listening);
+    }
+
+    static HubSession theOnly(String target, List<HubSession> candidates) {
+        if (candidates.isEmpty()) {
+            throw ErrorCode.UNDELIVERABLE.because("No client %s %s."
+                    .formatted(PeerNames.isAddress(target) ? "has the address" : "is called", Printable.quote(target)));
+        }
+        if (candidates.size() > 1) {
+            throw ErrorCode.AMBIGUOUS.because("%d clients are called %s. Use the address of one: %s%s"
+                    .formatted(
+                            candidates.size(),
+                            Printable.quote(target),
+                            candidates.stream()
+                                    .limit(CANDIDATES_SHOWN)
+                                    .map(HubSession::address)
+                                    .collect(Collectors.joining(" ")),
+                            candidates.size() > CANDIDATES_SHOWN ? " and more" : ""));
+        }
+        return candidates.get(0);
+    }
+}

@@ -1,0 +1,115 @@
+package io.waypost.dispatcher.internal.session;
+
+import io.waypost.ErrorCode;
+import io.waypost.dispatcher.ActionCall;
+import io.waypost.dispatcher.ActionHandler;
+import io.waypost.dispatcher.access.Operation;
+import io.waypost.dispatcher.access.Permissions;
+import io.waypost.message.Message;
+import io.waypost.peer.PeerNames;
+import io.waypost.topic.TopicPattern;
+import io.waypost.wire.Names;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** The built-in actions by which clients find, watch and link each other. */
+final class PeerActions implements ActionHandler {
+
+    private static final Set<String> ACTIONS = Set.of(
+            Names.PEER_LIST,
+            Names.WATCH,
+            Names.WATCH_SUSPEND,
+            Names.WATCH_RESUME,
+            Names.UNWATCH,
+            Names.LISTEN,
+            Names.UNLISTEN,
+            Names.LINK,
+            Names.UNLINK);
+
+    private static final TopicPattern EVERY_NAME = new TopicPattern("#");
+
+    private final Exchange exchange;
+
+    PeerActions(Exchange exchange) {
+        this.exchange = exchange;
+    }
+
+    /** These have rules of their own, and anyone who has logged in may ask who the hub is. */
+    static boolean needsCallRule(String action) {
+        return !ACTIONS.contains(action) && !action.equals(Names.IDENTIFY);
+    }
+
+    @Override
+    public Set<String> actions() {
+        return ACTIONS;
+    }
+
+    @Override
+    public CompletableFuture<Message> handle(ActionCall call) {
+        HubSession caller = (HubSession) call.caller();
+        Message request = call.request();
+        Message answer = Message.EMPTY;
+        switch (call.action()) {
+            case Names.PEER_LIST -> answer = list(caller, request);
+            case Names.WATCH -> {
+                checkMayList(caller);
+                exchange.presence.watch(caller, inbox(request));
+            }
+            case Names.WATCH_SUSPEND -> exchange.presence.suspend(caller, inbox(request), true);
+            case Names.WATCH_RESUME -> exchange.presence.suspend(caller, inbox(request), false);
+            case Names.UNWATCH -> exchange.presence.stop(caller, inbox(request));
+            case Names.LISTEN -> caller.letterbox.open(inbox(request));
+            case Names.UNLISTEN -> caller.letterbox.close();
+            case Names.LINK -> answer = link(caller, target(request));
+            default -> answer = unlink(caller, target(request));
+        }
+        return CompletableFuture.completedFuture(answer);
+    }
+
+    private static int inbox(Message request) {
+        long inbox = request.integer("inbox");
+        if (inbox < 0 || inbox > Integer.MAX_VALUE) {
+            throw ErrorCode.INVALID.because("An inbox's number is from 0 to 2^31 - 1.");
+        }
+        return (int) inbox;
+    }
+
+    private static String target(Message request) {
+        return PeerNames.checkTarget(request.string("peer"));
+    }
+
+    private static void checkMayList(HubSession caller) {
+        if (caller.permissions().reach(Operation.LIST, EVERY_NAME) == Permissions.Reach.NONE) {
+            throw Operation.LIST.denial(caller.principal(), EVERY_NAME.text());
+        }
+    }
+
+    private Message list(HubSession caller, Message request) {
+        checkMayList(caller);
+        List<HubSession> found =
+                request.has("peer") ? exchange.directory.find(target(request)) : exchange.directory.all();
+        return Message.of(
+                "peers",
+                found.stream()
+                        .filter(other -> !other.equals(caller) && caller.may(Operation.LIST, other.name()))
+                        .map(other -> other.seenBy(caller).toGroup())
+                        .toList());
+    }
+
+    private Message link(HubSession caller, String target) {
+        HubSession other = exchange.directory.resolve(caller, Operation.LINK, target);
+        exchange.links.link(caller, other, true);
+        // The rules may have changed since they were asked.
+        exchange.links.review(caller);
+        return Message.of(other.seenBy(caller).toGroup());
+    }
+
+    private Message unlink(HubSession caller, String target) {
+        int count = 0;
+        for (HubSession other : exchange.directory.find(target)) {
+            count += exchange.links.unlink(caller, other, "%s ended the link.".formatted(caller)) ? 1 : 0;
+        }
+        return Message.of("count", count);
+    }
+}

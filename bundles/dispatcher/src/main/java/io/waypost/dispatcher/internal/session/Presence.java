@@ -1,0 +1,254 @@
+package io.waypost.dispatcher.internal.session;
+
+import io.waypost.ErrorCode;
+import io.waypost.dispatcher.Sessions;
+import io.waypost.dispatcher.access.Operation;
+import io.waypost.dispatcher.access.Permissions;
+import io.waypost.message.Message;
+import io.waypost.message.Sender;
+import io.waypost.peer.PeerInfo;
+import io.waypost.peer.PeerNames;
+import io.waypost.peer.PresenceChange;
+import io.waypost.topic.TopicName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells watchers who is present, and from then on what changes. A watch starts under the lock that changes pass through,
+ * so none falls between the two. One worker does the sending, and whatever gathers while it is busy goes out together.
+ * Any thread may call it.
+ */
+final class Presence {
+
+    /** A hold or a suspension that has gathered this many changes lets them go. */
+    private static final int MOST_KEPT_BACK = 10_000;
+
+    private static final int MOST_WATCHES = 16;
+
+    /** A client under one name. Its topic is for use under the lock. */
+    private record Card(Sender who, Message attributes, TopicName topic) {}
+
+    private record Change(PresenceChange.Kind kind, Card card, String reason) {}
+
+    private final Executor workers;
+    private final Map<String, Card> reported = new LinkedHashMap<>();
+    private final Map<HubSession, Map<Integer, Watch>> watches = new HashMap<>();
+    private final Set<Watch> due = new LinkedHashSet<>();
+    private final List<Hold> holds = new ArrayList<>();
+    private boolean sending;
+
+    Presence(Executor workers) {
+        this.workers = workers;
+    }
+
+    synchronized void report(PresenceChange.Kind kind, HubSession session, String reason) {
+        Card card = new Card(session.sender(), session.attributes(), PeerNames.asTopic(session.name()));
+        submit(new Change(kind, card, reason));
+    }
+
+    private void submit(Change change) {
+        for (Hold hold : holds) {
+            if (hold.user == null || hold.user.equals(change.card.who.user())) {
+                hold.keep(change);
+                return;
+            }
+        }
+        publish(change);
+    }
+
+    private void publish(Change change) {
+        if (change.kind == PresenceChange.Kind.JOINED) {
+            reported.put(change.card.who.address(), change.card);
+        } else {
+            reported.remove(change.card.who.address());
+        }
+        for (Map<Integer, Watch> own : watches.values()) {
+            own.values().stream().filter(watch -> watch.sees(change.card)).forEach(watch -> watch.add(change));
+        }
+    }
+
+    /** A null user holds everyone's. */
+    synchronized Sessions.Hold hold(Sessions owner, @Nullable String user) {
+        Hold hold = new Hold(owner, user);
+        holds.add(hold);
+        return hold;
+    }
+
+    synchronized void releaseHolds(Sessions owner) {
+        holds.stream().filter(hold -> hold.owner.equals(owner)).toList().forEach(Hold::close);
+    }
+
+    /** Starts a watch, or starts it afresh. */
+    synchronized void watch(HubSession session, int inbox) {
+        stop(session, inbox);
+        if (watches.getOrDefault(session, Map.of()).size() >= MOST_WATCHES) {
+            throw ErrorCode.LIMIT.because("A client may have %d presence watches.".formatted(MOST_WATCHES));
+        }
+        if (session.isOpen()) {
+            Watch watch = new Watch(session, inbox);
+            watch.present = reported.values().stream().filter(watch::sees).toList();
+            watches.computeIfAbsent(session, none -> new HashMap<>()).put(inbox, watch);
+            schedule(watch);
+        }
+    }
+
+    synchronized void suspend(HubSession session, int inbox, boolean suspended) {
+        Watch watch = watches.getOrDefault(session, Map.of()).get(inbox);
+        if (watch != null) {
+            watch.suspended = suspended;
+            if (!suspended && !watch.changes.isEmpty()) {
+                schedule(watch);
+            }
+        }
+    }
+
+    synchronized void stop(HubSession session, int inbox) {
+        watches.computeIfPresent(session, (same, own) -> {
+            due.remove(own.remove(inbox));
+            return own.isEmpty() ? null : own;
+        });
+    }
+
+    synchronized void stopAll(HubSession session) {
+        List.copyOf(watches.getOrDefault(session, Map.of()).keySet()).forEach(inbox -> stop(session, inbox));
+    }
+
+    /** When the hub stops, every watcher would otherwise be told of every other's leaving. */
+    synchronized void close() {
+        watches.clear();
+        due.clear();
+    }
+
+    /** Reports those whom a change of rules shows to a watcher as joining, and those whom it hides as leaving. */
+    synchronized void review(HubSession session) {
+        for (Watch watch : watches.getOrDefault(session, Map.of()).values()) {
+            Set<Card> seen = reported.values().stream().filter(watch::sees).collect(Collectors.toSet());
+            watch.permissions = session.permissions();
+            for (Card card : reported.values()) {
+                boolean shown = watch.sees(card);
+                if (shown != seen.contains(card)) {
+                    watch.add(new Change(
+                            shown ? PresenceChange.Kind.JOINED : PresenceChange.Kind.LEFT,
+                            card,
+                            "The rules have changed whom this user may list."));
+                }
+            }
+        }
+    }
+
+    private void schedule(Watch watch) {
+        due.add(watch);
+        if (!sending) {
+            sending = true;
+            workers.execute(() -> {
+                for (Runnable report = nextReport(); report != null; report = nextReport()) {
+                    report.run();
+                }
+            });
+        }
+    }
+
+    /** Takes what one watcher is owed, to be encoded outside the lock. */
+    private synchronized @Nullable Runnable nextReport() {
+        sending = !due.isEmpty();
+        if (!sending) {
+            return null;
+        }
+        Watch watch = due.iterator().next();
+        List<Card> present = watch.present;
+        if (present != null) {
+            watch.present = null;
+            if (watch.suspended || watch.changes.isEmpty()) {
+                due.remove(watch);
+            }
+            return () -> watch.send(
+                    "peers", present.stream().map(card -> watch.view(card).toGroup()));
+        }
+        List<Change> changes = watch.changes;
+        watch.changes = new ArrayList<>();
+        due.remove(watch);
+        return () -> watch.send(
+                "changes",
+                changes.stream()
+                        .map(change ->
+                                new PresenceChange(change.kind, watch.view(change.card), change.reason).toGroup()));
+    }
+
+    private final class Watch {
+
+        private final HubSession session;
+        private final int inbox;
+        private Permissions permissions;
+        private @Nullable List<Card> present;
+        private List<Change> changes = new ArrayList<>();
+        private boolean suspended;
+
+        Watch(HubSession session, int inbox) {
+            this.session = session;
+            this.inbox = inbox;
+            this.permissions = session.permissions();
+        }
+
+        boolean sees(Card card) {
+            return !card.who.address().equals(session.address()) && permissions.allows(Operation.LIST, card.topic);
+        }
+
+        PeerInfo view(Card card) {
+            return HubSession.view(card.who, card.attributes, session);
+        }
+
+        void add(Change change) {
+            changes.add(change);
+            if (!suspended || changes.size() >= MOST_KEPT_BACK) {
+                schedule(this);
+            }
+        }
+
+        void send(String attribute, Stream<Map<String, Object>> groups) {
+            if (!session.letterbox.write(inbox, Message.of(attribute, groups.toList()))) {
+                stop(session, inbox);
+                session.letterbox.lose(
+                        inbox, ErrorCode.TOO_SLOW.because("The client had no room for a presence report."));
+            }
+        }
+    }
+
+    private final class Hold implements Sessions.Hold {
+
+        private final Sessions owner;
+        private final @Nullable String user;
+        private final List<Change> kept = new ArrayList<>();
+
+        Hold(Sessions owner, @Nullable String user) {
+            this.owner = owner;
+            this.user = user;
+        }
+
+        void keep(Change change) {
+            kept.add(change);
+            if (kept.size() >= MOST_KEPT_BACK) {
+                kept.forEach(Presence.this::publish);
+                kept.clear();
+            }
+        }
+
+        /** Another hold may take them over. It has none about the same clients, since the oldest hold gets those. */
+        @Override
+        public void close() {
+            synchronized (Presence.this) {
+                holds.remove(this);
+                kept.forEach(Presence.this::submit);
+                kept.clear();
+            }
+        }
+    }
+}

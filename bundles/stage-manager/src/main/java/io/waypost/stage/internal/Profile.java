@@ -1,0 +1,76 @@
+package io.waypost.stage.internal;
+
+import io.waypost.ErrorCode;
+import io.waypost.text.Printable;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A kind of worker, as the operator has defined it. */
+record Profile(String name, ProfileConfig config, Map<String, String> environment) {
+
+    /** When a worker that has ended by itself is started again. */
+    enum Restart {
+        NEVER,
+        ON_FAILURE,
+        ALWAYS;
+
+        static Restart parse(String text) {
+            return Stream.of(values())
+                    .filter(policy -> policy.name().equalsIgnoreCase(text.replace('-', '_')))
+                    .findFirst()
+                    .orElseThrow(() -> ErrorCode.CONFIGURATION.because(
+                            "%s is not never, on-failure or always.".formatted(Printable.quote(text))));
+        }
+    }
+
+    private static final Pattern PIECE = Pattern.compile("(?U)\"([^\"]*)\"|'([^']*)'|([^\\s\"']+)|(\\s+)|[\"']");
+
+    /** Splits at spaces outside quotation marks. Nothing else is special, since no shell is involved. */
+    static List<String> split(String arguments) {
+        if (arguments.matches("(?sU)(.*[\\s=])?[\u2018\u201c].*")) {
+            throw ErrorCode.CONFIGURATION.because("It has a curly quotation mark. Write \" or '.");
+        }
+        List<String> words = new ArrayList<>();
+        boolean inWord = false;
+        for (Matcher piece = PIECE.matcher(arguments); piece.find(); inWord = piece.group(4) == null) {
+            if (piece.group(4) == null) {
+                String text = Stream.of(piece.group(1), piece.group(2), piece.group(3))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElseThrow(() -> ErrorCode.CONFIGURATION.because("A quotation mark is not closed."));
+                words.add(inWord ? words.remove(words.size() - 1) + text : text);
+            }
+        }
+        return words;
+    }
+
+    /** Whom its workers log in as. */
+    String user() {
+        return "stage:" + name;
+    }
+
+    boolean restartsAfter(boolean failure) {
+        Restart policy = Restart.parse(config.restart());
+        return policy == Restart.ALWAYS || (policy == Restart.ON_FAILURE && failure);
+    }
+
+    /** Relative paths start at {@code base}, and the command's at the directory. */
+    ProcessBuilder toProcess(Path base) {
+        Path directory = base.resolve(unquoted(config.directory()));
+        String program = unquoted(config.command());
+        List<String> command = new ArrayList<>(split(config.arguments()));
+        command.add(0, program.contains("/") ? directory.resolve(program).toString() : program);
+        return new ProcessBuilder(command).directory(directory.toFile());
+    }
+
+    /** A path needs no quotation marks, but people put them around one that has spaces. */
+    private static String unquoted(String path) {
+        return path.replaceFirst("^([\"'])(.*)\\1$", "$2");
+    }
+}
