@@ -42,7 +42,9 @@
           <instructions>
             <Bundle-SymbolicName>${bundle.name}</Bundle-SymbolicName>
             <Automatic-Module-Name>${bundle.name}</Automatic-Module-Name>
-            <!-- The plugin exports every package that is not named internal. -->
+            <!-- Every package that is not named internal is exported, and also imported. An updated bundle then uses
+                 the same interfaces as those that are running, without which it would not see their services. -->
+            <Export-Package>{local-packages};-noimport:=false</Export-Package>
             <Import-Package>!org.jspecify.*,*</Import-Package>
             <Waypost-Part>${waypost.part}</Waypost-Part>
           </instructions>

@@ -24,21 +24,4 @@
       <artifactId>waypost-dispatcher</artifactId>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <groupId>org.apache.felix</groupId>
-        <artifactId>maven-bundle-plugin</artifactId>
-        <configuration>
-          <instructions>
-            <!-- An updated broker must use the same hook interfaces as the bundles that are running, or it would not see their hooks. -->
-            <Import-Package>!org.jspecify.*,io.waypost.broker,*</Import-Package>
-            <Export-Package>io.waypost.broker</Export-Package>
-            <Private-Package>io.waypost.broker.internal</Private-Package>
-          </instructions>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -143,7 +143,9 @@ class DistributionIT {
                         .exitCode())
                 .isZero();
         try (Program sub = subscribed(as("sensor-7", password, "sub", "#"))) {
-            assertThat(hub.shell("waypost:subscription-list --client 'sensor-7/waypost sub'", "waypost:user-remove sensor-7")
+            assertThat(hub.shell(
+                                    "waypost:subscription-list --client 'sensor-7/waypost sub'",
+                                    "waypost:user-remove sensor-7")
                             .output())
                     .containsPattern("sensor-7 +#");
 

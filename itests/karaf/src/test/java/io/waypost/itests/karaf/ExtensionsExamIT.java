@@ -176,6 +176,17 @@ public class ExtensionsExamIT {
     }
 
     @Test
+    public void theHubWorksAgainAfterAnyOfItsOwnBundlesIsUpdated() throws Exception {
+        for (String name : List.of("dispatcher", "auth", "client", "multicast")) {
+            Clients.bundle(context, "io.waypost." + name).update();
+
+            admin.run("waypost:status --wait --timeout 30");
+            assertTrue(admin.run("waypost:user-list").contains("admin"));
+            assertTrue(admin.run("waypost:action hello").contains("listeners"));
+        }
+    }
+
+    @Test
     public void aWrapperIsAnOrdinaryServiceAndTheShellAndJmxShowTheHub() throws Exception {
         ActionHandler wrapper = new ActionHandler() {
             @Override
