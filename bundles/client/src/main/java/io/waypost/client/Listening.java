@@ -6,7 +6,7 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface Listening extends AutoCloseable {
 
-    /** Stops. The listener starts on no more letters: requests that are queued are declined, and the rest logged as lost. */
+    /** Returns once the hub takes no more for this client. The listener still gets those that it took before. */
     @Override
     void close();
 }

@@ -5,7 +5,8 @@ import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * Sees clients come and go. Called off the I/O threads, one event at a time and in order, so a slow listener delays only
- * itself. What it throws is logged.
+ * itself. What it throws is logged. A call that outlasts the handler time-out is interrupted, and the next event goes
+ * ahead.
  */
 @ConsumerType
 public interface SessionListener {

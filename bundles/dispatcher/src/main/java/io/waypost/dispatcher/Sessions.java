@@ -39,7 +39,7 @@ public interface Sessions {
     /** Keeps back every presence report. A hold that has gathered 10,000 sends them and goes on. */
     Hold holdPresence();
 
-    /** Keeps back only the reports about this user's clients. */
+    /** Keeps back only the reports about this user's new clients. */
     Hold holdPresence(String user);
 
     /**

@@ -25,7 +25,9 @@ public final class Printable {
 
     /** Cuts text that is too long for a sentence. */
     public static String shorten(String text) {
-        return text.length() > LONGEST_QUOTATION ? text.substring(0, LONGEST_QUOTATION) + "..." : text;
+        return text.codePointCount(0, text.length()) > LONGEST_QUOTATION
+                ? text.substring(0, text.offsetByCodePoints(0, LONGEST_QUOTATION)) + "..."
+                : text;
     }
 
     /** Escapes, shortens and puts in double quotes. */

@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -136,6 +137,7 @@ class AddressedMessagesTest {
     @Test
     void aMessageWaitsForANewClientToListenButNotForOneThatNeverDoes() {
         Hub late = hub.connect("late");
+        hub.connect("late");
         Hub panel = hub.connect("panel");
         CompletableFuture<Void> early = panel.peer("late").sendConfirmed(PING);
 
@@ -146,20 +148,15 @@ class AddressedMessagesTest {
     }
 
     @Test
-    void aRequestFailsAtOnceWhenItsPeerLeavesDeclinesThrowsOrStopsListening() {
+    void aRequestFailsAtOnceWhenItsPeerDeclinesThrowsOrLeaves() {
         Hub boiler = hub.connect("boiler");
         Peer peer = hub.connect("panel").peer("boiler");
         Duration day = Duration.ofDays(1);
-        CompletableFuture<Void> release = new CompletableFuture<>();
-        CompletableFuture<Void> busy = new CompletableFuture<>();
-        Listening listening = boiler.listen(letter -> {
-            switch (letter.message().text()) {
-                case "decline" -> letter.decline("Too\nhot.");
-                case "throw" -> throw new IllegalStateException("a secret");
-                default -> {
-                    busy.complete(null);
-                    release.join();
-                }
+        boiler.listen(letter -> {
+            if (letter.message().text().equals("decline")) {
+                letter.decline("Too\nhot.");
+            } else if (letter.message().text().equals("throw")) {
+                throw new IllegalStateException("a secret");
             }
         });
         assertThat(failureOf(() -> peer.request(Message.ofText("decline"), day).join()))
@@ -169,18 +166,58 @@ class AddressedMessagesTest {
                 .hasMessageNotContaining("secret");
 
         CompletableFuture<Message> begun = peer.request(PING, day);
-        CompletableFuture<Message> queued = peer.request(PING, day);
         peer.sendConfirmed(PING).join();
-        busy.join();
-        listening.close();
-        release.complete(null);
-        assertThat(failureOf(queued::join)).hasMessageEndingWith("It has stopped listening.");
         boiler.close("Going for repairs.");
 
         assertThat(failureOf(begun::join).code()).isEqualTo(ErrorCode.UNDELIVERABLE);
         assertThat(failureOf(begun::join))
                 .hasMessageContaining("left before it answered")
                 .hasMessageContaining("repairs");
+    }
+
+    @Test
+    void aListenerThatStopsStillGetsWhatTheHubTookForIt() {
+        Semaphore go = new Semaphore(0);
+        AtomicInteger heard = new AtomicInteger();
+        Listening listening = hub.connect("boiler").listen(letter -> {
+            go.acquire();
+            heard.incrementAndGet();
+        });
+        Peer peer = hub.connect("panel").peer("boiler");
+        IntStream.range(0, 100).forEach(i -> peer.sendConfirmed(PING).join());
+
+        listening.close();
+        go.release(100);
+
+        assertThat(failureOf(() -> peer.sendConfirmed(PING).join())).hasMessageContaining("not listening");
+        await().untilAsserted(() -> assertThat(heard).hasValue(100));
+    }
+
+    @Test
+    void anAskerThatReadsSlowlyIsShedRatherThanHoldUpTheOthers() throws IOException {
+        hub.set("maxOutboxBytes", 1 << 20).set("stallSeconds", 1);
+        Message large = Message.ofBody(new byte[64 << 10]);
+        hub.connect("server").listen(letter -> letter.reply(large));
+        RawClient slow = hub.raw("slow");
+        for (int i = 1; i <= 3000; i++) {
+            int id = i;
+            slow.send(Frames.frame(
+                    Frames.ASK,
+                    out -> PING.writeTo(out.writeVarint(id).writeVarint(600_000).writeText("server"))));
+        }
+        await().until(() -> hub.connection("server").bool("slowed"));
+
+        CompletableFuture<Message> answer = hub.connect("other").peer("server").request(PING);
+
+        AtomicLong progress = new AtomicLong();
+        await().ignoreExceptions().until(() -> {
+            if (!answer.isDone()) {
+                slow.send(Frames.heartbeat(progress.incrementAndGet()));
+            }
+            return answer.isDone();
+        });
+        assertThat(answer.join().bodySize()).isEqualTo(large.bodySize());
+        assertThat(hub.status().groups("shed").get(0).string("reason")).contains("held up a sender");
     }
 
     @Test

@@ -137,7 +137,7 @@ class BackPressureTest {
         slow.awaitAccounted(12_000);
         assertThat(slow.gaps)
                 .isNotEmpty()
-                .allSatisfy(gap -> assertThat(gap.reason()).contains("held up a publisher"));
+                .allSatisfy(gap -> assertThat(gap.reason()).contains("held up a sender"));
         assertThat(shed()).extracting(entry -> entry.string("name")).containsExactly("shared");
     }
 
@@ -219,7 +219,7 @@ class BackPressureTest {
         healthy.awaitAll(50_000);
         assertThat(shed())
                 .singleElement()
-                .satisfies(entry -> assertThat(entry.string("reason")).contains("held up a publisher"));
+                .satisfies(entry -> assertThat(entry.string("reason")).contains("held up a sender"));
     }
 
     @Test

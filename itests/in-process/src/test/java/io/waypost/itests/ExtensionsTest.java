@@ -150,14 +150,7 @@ class ExtensionsTest {
     @Test
     void anExtensionSeesClientsComeAndGoAndSendsToAndLinksThem() {
         BlockingQueue<String> seen = new LinkedBlockingQueue<>();
-        CompletableFuture<Void> never = new CompletableFuture<>();
-        hub.dispatcher.extensions().events.add(new SessionListener() {
-            @Override
-            public void opened(Session session) {
-                never.join();
-            }
-        });
-        hub.own(() -> never.complete(null));
+
         hub.dispatcher.extensions().events.add(new SessionListener() {
             @Override
             public void opened(Session session) {
@@ -187,6 +180,29 @@ class ExtensionsTest {
         assertThat(links.next(Events.Linked.class).peer().name()).isEqualTo("b");
         await().untilAsserted(() ->
                 assertThat(seen).containsExactly("opened a{n=1}", "opened b{}", "closed b The client left: \"Bye.\""));
+    }
+
+    @Test
+    void aSessionListenerThatHangsGoesOnWithItsNextEvent() {
+        hub.set("handlerSeconds", 1);
+        CompletableFuture<Void> never = new CompletableFuture<>();
+        hub.own(() -> never.complete(null));
+        CompletableFuture<String> left = new CompletableFuture<>();
+        hub.dispatcher.extensions().events.add(new SessionListener() {
+            @Override
+            public void opened(Session session) {
+                never.join();
+            }
+
+            @Override
+            public void closed(Session session, WaypostException reason) {
+                left.complete(session.name());
+            }
+        });
+
+        hub.connect("brief").close();
+
+        assertThat(left.join()).isEqualTo("brief");
     }
 
     @Test

@@ -104,7 +104,7 @@ class HelloTest {
     }
 
     @Test
-    void aWaitingClientComesBackWhenItHearsItsHubAndFollowsNoStranger() throws Exception {
+    void aWaitingClientRedialsItsOwnAddressWhenItHearsItsHubsName() throws Exception {
         Hub client =
                 hub.connect(hub.administrator("client").redialPause(HOUR, HOUR).hello(group));
         String name = hub.status().string("name");
@@ -112,13 +112,16 @@ class HelloTest {
         await().until(() -> !client.isConnected());
 
         try (ServerSocket trap = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            hear().announce(new Announcement(
-                    name, "1.0", List.of(Address.parse("ka:127.0.0.1:" + trap.getLocalPort()))));
-            next();
             hub.start();
-            announce(1);
+            HelloSocket stranger = hear();
+            Announcement forged =
+                    new Announcement(name, "1.0", List.of(Address.parse("ka:127.0.0.1:" + trap.getLocalPort())));
 
-            await().until(client::isConnected);
+            await().until(() -> {
+                stranger.announce(forged);
+                return client.isConnected();
+            });
+
             trap.setSoTimeout(1);
             assertThatThrownBy(trap::accept).isInstanceOf(java.net.SocketTimeoutException.class);
         }

@@ -67,7 +67,7 @@ class LoginExtensionsTest {
         Hub meter = logIn("meter", "anyone", "a token");
         hub.connect("usual");
 
-        Events.listening(meter);
+        assertThat(failureOf(() -> Events.listening(meter))).hasMessageContaining("may not use the name");
         assertThat(failureOf(() -> meter.publishConfirmed("a", Message.EMPTY).join()))
                 .hasMessageContaining("\"token:meter\" may not");
         assertThat(failureOf(() -> logIn("banned", "anyone", "a token"))).hasMessageEndingWith("Not under that name.");

@@ -79,6 +79,11 @@ class PresenceTest {
         assertThat(Events.describe(lost)).isEqualTo("left sensor");
         assertThat(lost.reason()).containsAnyOf("closed the connection", "connection broke");
 
+        hub.connect("odd");
+        events.nextChange();
+        hub.dispatcher.sessions().theOnly("odd").disconnect(ErrorCode.DENIED.because("Half a pair: \ud83d"));
+        assertThat(events.nextChange().reason()).isEqualTo("Half a pair: \\ud83d");
+
         watch.close();
         Events later = Events.watching(panel);
         hub.connect("last");
@@ -157,8 +162,12 @@ class PresenceTest {
         assertThat(events.nextReport()).containsExactly("joined a", "joined b");
         assertThat(during.nextReport()).containsExactly("joined a");
 
+        Hub known = hub.connectAs("ann", "ann/known");
+        events.nextReport();
         sessions.holdPresence("ann");
-        hub.connectAs("ann", "ann");
+        known.close();
+        assertThat(events.nextReport()).containsExactly("left ann/known");
+        hub.connectAs("ann");
         hub.connect("c");
         assertThat(events.nextReport()).containsExactly("joined c");
         sessions.close();

@@ -158,8 +158,8 @@ final class AccountFiles implements Accounts {
                         "There is no user %s. See waypost:user-list.".formatted(Printable.quote(user))));
     }
 
-    Grants grantsOf(String user, Set<String> roles) {
-        return state.policy.grantsOf(user, roles);
+    Grants grantsOf(String user, Set<String> roles, Optional<String> ownName) {
+        return state.policy.grantsOf(user, roles, ownName);
     }
 
     @Override
@@ -238,6 +238,6 @@ final class AccountFiles implements Accounts {
         } else {
             roles = require(user).roles();
         }
-        return grantsOf(user, roles).decide(operation, name);
+        return grantsOf(user, roles, Optional.empty()).decide(operation, name);
     }
 }

@@ -84,7 +84,7 @@ public final class Auth implements Authorizer, StatusSource, AutoCloseable {
 
     @Override
     public Permissions permissionsOf(Principal principal) {
-        return accounts.grantsOf(principal.user(), logins.rolesOf(principal));
+        return accounts.grantsOf(principal.user(), logins.rolesOf(principal), principal.credentialName());
     }
 
     @Override

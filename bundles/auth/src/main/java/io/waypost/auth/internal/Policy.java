@@ -9,16 +9,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** All rules, compiled by role. Users share their roles' indexes; only rules that name the user are compiled for each. */
 final class Policy {
-
-    /** The user {@code stage:printer} goes by the name {@code printer}, unless a rule denies it. */
-    private static final Pattern ISSUED_USER = Pattern.compile("(?!bundle:)[^:]+:([\\p{L}\\p{N}_.-]+)");
 
     private final Map<String, RuleSet> shared = new HashMap<>();
     private final Map<String, List<Rule>> personal;
@@ -36,7 +32,8 @@ final class Policy {
         return rule.pattern().contains(Rule.USER);
     }
 
-    Grants grantsOf(String user, Set<String> roles) {
+    /** {@code ownName} is one that the user may go by, with those below it, unless a rule denies that. */
+    Grants grantsOf(String user, Set<String> roles, Optional<String> ownName) {
         List<String> names = roles.stream()
                 .map(role -> role.toLowerCase(Locale.ROOT))
                 .sorted()
@@ -57,11 +54,9 @@ final class Policy {
                 sets.add(new RuleSet(own));
             }
         }
-        Matcher issued = ISSUED_USER.matcher(user);
-        if (issued.matches()) {
-            Rule ownNames = new Rule(true, "issued", Operation.NAME.keyword(), issued.group(1) + "/#");
-            sets.add(new RuleSet(List.of(new RuleSet.Bound(ownNames, new TopicPattern(ownNames.pattern())))));
-        }
+        ownName.map(name -> new Rule(true, "issued", Operation.NAME.keyword(), name + "/#"))
+                .ifPresent(rule ->
+                        sets.add(new RuleSet(List.of(new RuleSet.Bound(rule, new TopicPattern(rule.pattern()))))));
         return new Grants(sets);
     }
 }

@@ -21,6 +21,7 @@ final class ClientListening extends Attachment implements Listening {
     private static final Logger LOG = LoggerFactory.getLogger(ClientListening.class);
 
     private final Letters letters;
+    private volatile boolean draining;
 
     ClientListening(Standings standings, Calls calls, LetterListener listener) {
         this(standings, calls, new Letters(listener, calls));
@@ -31,17 +32,17 @@ final class ClientListening extends Attachment implements Listening {
         this.letters = letters;
     }
 
-    /** The queue stays until the hub has stopped sending, so that each request which is on its way can be declined. */
+    /** The queue stays until the hub has stopped sending, and is then left to drain. */
     @Override
     public void close() {
-        letters.stopped = true;
+        draining = true;
         tell(Names.UNLISTEN);
         close(false);
     }
 
     @Override
     void forgotten() {
-        letters.stopped = true;
+        letters.stopped = !draining;
     }
 
     private static final class Letters implements ListenerQueue.Reader {
@@ -76,12 +77,12 @@ final class ClientListening extends Attachment implements Listening {
             }
         }
 
+        /** The hub fails the requests among them, since the client has left. */
         private void turnAway(Received letter) {
-            letter.declineQuietly("It has stopped listening.");
             if (!letter.isRequest() && !lossLogged) {
                 lossLogged = true;
                 LOG.warn(
-                        "Listening has stopped with addressed messages still queued, the first from {}. They are lost.",
+                        "The client was closed with addressed messages still queued, the first from {}. They are lost.",
                         Printable.quote(letter.sender().name()));
             }
         }

@@ -1,5 +1,6 @@
 package io.waypost.dispatcher.access;
 
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -40,6 +41,13 @@ public record Principal(String user, Kind kind, Set<String> roles, String proof)
     public static Principal bundle(String symbolicName) {
         String user = BUNDLE + ":" + symbolicName;
         return new Principal(user, Kind.BUNDLE, Set.of(BUNDLE, user), "");
+    }
+
+    /** For one that a {@link Credential} for {@code KIND:NAME} let in, the name that came with it. */
+    public Optional<String> credentialName() {
+        return kind == Kind.ISSUED && !proof.isEmpty()
+                ? Optional.of(user.substring(user.indexOf(':') + 1))
+                : Optional.empty();
     }
 
     @Override

@@ -6,8 +6,10 @@ import io.waypost.dispatcher.Session;
 import io.waypost.dispatcher.Sessions;
 import io.waypost.message.Message;
 import io.waypost.text.Printable;
+import io.waypost.time.Ticker;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +27,9 @@ final class Crew {
 
     private static final Duration LONGEST_OUTPUT_WAIT = Duration.ofSeconds(5);
 
+    /** How often workers' children are noted, besides when one logs in or is stopped. */
+    private static final Duration FAMILY_PERIOD = Duration.ofSeconds(5);
+
     private record Follower(Worker worker, long seen, long deadline, CompletableFuture<Message> answer) {}
 
     private final Profiles profiles;
@@ -32,6 +37,7 @@ final class Crew {
     private final Map<String, Worker> workers = new LinkedHashMap<>();
     private final Map<String, Integer> lastNumbers = new HashMap<>();
     private final List<Follower> followers = new ArrayList<>();
+    private int pollsToFamilies;
 
     Crew(Profiles profiles, Launcher launcher) {
         this.profiles = profiles;
@@ -98,14 +104,19 @@ final class Crew {
 
     private CompletableFuture<Message> stop(ActionCall call, List<Worker> leaving) {
         call.allow(longestStop());
-        leaving.forEach(Worker::stop);
+        stopEach(leaving);
         return whenAll(leaving, worker -> worker.ended).thenApply(none -> outcome(List.of(), leaving));
     }
 
     /** Returns how long they may take. */
     Duration stopAll() {
-        workers.values().forEach(Worker::stop);
+        stopEach(workers.values());
         return longestStop();
+    }
+
+    private static void stopEach(Collection<Worker> leaving) {
+        ProcessTree tree = new ProcessTree();
+        leaving.forEach(worker -> worker.stop(tree));
     }
 
     private Duration longestStop() {
@@ -189,10 +200,7 @@ final class Crew {
 
     void opened(Session session) {
         workers.values().forEach(worker -> worker.offer(session));
-    }
-
-    void noteFamilies() {
-        workers.values().forEach(Worker::noteFamily);
+        pollsToFamilies = 0;
     }
 
     /** Returns whether any worker had written something. */
@@ -206,8 +214,13 @@ final class Crew {
     }
 
     void poll() {
+        ProcessTree tree = new ProcessTree();
+        if (--pollsToFamilies < 0) {
+            pollsToFamilies = Ticker.ticks(FAMILY_PERIOD);
+            workers.values().forEach(worker -> worker.noteFamily(tree));
+        }
         workers.values()
-                .forEach(worker -> worker.poll(profiles.find(worker.profile().name())));
+                .forEach(worker -> worker.poll(profiles.find(worker.profile().name()), tree));
         followers.removeIf(Crew::answers);
         workers.values().stream()
                 .filter(worker -> !isLive(worker))

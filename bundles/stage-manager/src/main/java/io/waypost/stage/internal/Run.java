@@ -44,9 +44,11 @@ final class Run {
     }
 
     /** Children cannot be found once their parent has died, so they are noted while it lives. */
-    void noteFamily() {
+    void noteFamily(ProcessTree tree) {
         family.removeIf(member -> !member.isAlive());
-        process.descendants().forEach(family::add);
+        if (process.isAlive()) {
+            family.addAll(tree.descendantsOf(pid()));
+        }
     }
 
     /** Returns whether there was any. */
@@ -63,25 +65,25 @@ final class Run {
     }
 
     /** Asks them all to end. Through the handle, since {@link Process#destroy} would drop the last output. */
-    void stop() {
+    void stop(ProcessTree tree) {
         if (!stopping) {
             stopping = true;
             stopAsked = System.nanoTime();
-            noteFamily();
+            noteFamily(tree);
             process.toHandle().destroy();
             family.forEach(ProcessHandle::destroy);
         }
     }
 
     /** Returns the exit status once the process and its children have ended, and makes them if they take too long. */
-    OptionalInt poll() {
+    OptionalInt poll(ProcessTree tree) {
         if (!process.isAlive()) {
             credential.close();
-            stop();
+            stop(tree);
         }
         boolean late = stopping && System.nanoTime() - stopAsked > stopPatience.toNanos();
         if (late) {
-            noteFamily();
+            noteFamily(tree);
             process.toHandle().destroyForcibly();
         }
         // A child that has ended but that nobody has reaped counts as alive, and has no command.

@@ -42,8 +42,6 @@ public final class StageManager implements ActionHandler, SessionListener, Statu
     /** While there is output it is read this often, so that a full pipe holds no worker up for a whole tick. */
     private static final Duration BUSY_PAUSE = Duration.ofMillis(2);
 
-    private static final Duration FAMILY_PERIOD = Duration.ofSeconds(5);
-
     private final Ticker ticker = new Ticker("stage", failure -> LOG.error("A timer failed.", failure));
     private final Profiles profiles = new Profiles();
     private final Crew crew;
@@ -62,7 +60,7 @@ public final class StageManager implements ActionHandler, SessionListener, Statu
         crew = new Crew(profiles, new Launcher(sessions, installation, base));
         profiles.apply(properties);
         ticker.every(Ticker.TICK, this::poll);
-        ticker.every(FAMILY_PERIOD, this::noteFamilies);
+
         ticker.after(Ticker.TICK, this::readOutput);
     }
 
@@ -74,10 +72,6 @@ public final class StageManager implements ActionHandler, SessionListener, Statu
     private synchronized boolean poll() {
         crew.poll();
         return crew.liveCount() > 0;
-    }
-
-    private synchronized void noteFamilies() {
-        crew.noteFamilies();
     }
 
     private synchronized void readOutput() {
@@ -148,7 +142,9 @@ public final class StageManager implements ActionHandler, SessionListener, Statu
         long deadline;
         synchronized (this) {
             closed = true;
-            deadline = System.nanoTime() + crew.stopAll().plusSeconds(5).toNanos();
+            // Well past the moment at which polling kills those that have not ended.
+            Duration patience = crew.stopAll().plusSeconds(10);
+            deadline = System.nanoTime() + patience.toNanos();
         }
         while (poll() && System.nanoTime() - deadline < 0) {
             LockSupport.parkNanos(Duration.ofMillis(10).toNanos());

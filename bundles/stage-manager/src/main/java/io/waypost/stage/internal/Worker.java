@@ -103,7 +103,6 @@ final class Worker {
             session = opened;
         }
         state = State.RUNNING;
-        run.noteFamily();
         try {
             launcher.sessions().link(requester, opened);
         } catch (WaypostException e) {
@@ -112,10 +111,10 @@ final class Worker {
         started.complete(true);
     }
 
-    void stop() {
+    void stop(ProcessTree tree) {
         if (run != null) {
             state = State.STOPPING;
-            run.stop();
+            run.stop(tree);
         } else if (state != State.ENDED) {
             state = State.STOPPING;
             finish("It was stopped.", false, Duration.ZERO);
@@ -126,27 +125,27 @@ final class Worker {
         return run != null && run.readOutput();
     }
 
-    void noteFamily() {
+    void noteFamily(ProcessTree tree) {
         if (run != null) {
-            run.noteFamily();
+            run.noteFamily(tree);
         }
     }
 
     /** {@code current} is its profile as it is now, which is what a restart goes by. */
-    void poll(Optional<Profile> current) {
+    void poll(Optional<Profile> current, ProcessTree tree) {
         Run life = run;
         if (life == null) {
             if (state == State.WAITING && System.nanoTime() - restartAt >= 0) {
-                current.ifPresentOrElse(this::restart, this::stop);
+                current.ifPresentOrElse(this::restart, () -> stop(tree));
             }
             return;
         }
         int startSeconds = profile.config().startSeconds();
         if (state == State.STARTING && life.age().toSeconds() >= startSeconds) {
             timedOut = true;
-            life.stop();
+            life.stop(tree);
         }
-        life.poll().ifPresent(status -> {
+        life.poll(tree).ifPresent(status -> {
             profile = current.orElse(profile);
             exitStatus = status;
             finish(describeEnd(status, startSeconds), status != 0 || state == State.STARTING, life.age());

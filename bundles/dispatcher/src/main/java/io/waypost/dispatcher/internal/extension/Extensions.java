@@ -67,7 +67,9 @@ public final class Extensions {
     }
 
     public List<String> problems() {
-        return problems(new Lineup(loginInterceptors.services(), actions.providers()));
+        return Stream.of(problems(new Lineup(loginInterceptors.services(), actions.providers())), events.problems())
+                .flatMap(List::stream)
+                .toList();
     }
 
     private List<String> problems(Lineup lineup) {

@@ -4,6 +4,7 @@ import io.waypost.dispatcher.SessionListener;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -15,6 +16,9 @@ import org.slf4j.LoggerFactory;
 public final class SessionEvents {
 
     private static final Logger LOG = LoggerFactory.getLogger(SessionEvents.class);
+
+    /** Each keeps a session in memory. A listener this far behind misses the rest until it has caught up. */
+    private static final int MOST_EVENTS = 100_000;
 
     private final Executor workers;
     private final List<Mailbox> mailboxes = new CopyOnWriteArrayList<>();
@@ -40,11 +44,26 @@ public final class SessionEvents {
         mailboxes.forEach(mailbox -> mailbox.add(event));
     }
 
+    /** Interrupts each listener that has spent more than that many ticks on one event, and goes on without that call. */
+    public void tick(int limit) {
+        mailboxes.forEach(mailbox -> mailbox.tick(limit));
+    }
+
+    List<String> problems() {
+        return mailboxes.stream().flatMap(mailbox -> mailbox.problem().stream()).toList();
+    }
+
     private final class Mailbox {
 
         private final SessionListener listener;
         private final Deque<Consumer<SessionListener>> events = new ArrayDeque<>();
-        private boolean draining;
+
+        /** Stands for the run of calls that is in charge, if there is one. */
+        private @Nullable Object turn;
+
+        private @Nullable Thread caller;
+        private int ticks;
+        private long missed;
         private boolean closed;
 
         Mailbox(SessionListener listener) {
@@ -52,19 +71,47 @@ public final class SessionEvents {
         }
 
         synchronized void add(Consumer<SessionListener> event) {
-            events.add(event);
-            if (!draining) {
-                draining = true;
-                workers.execute(this::drain);
+            if (events.size() >= MOST_EVENTS) {
+                missed++;
+            } else if (!closed) {
+                events.add(event);
+                if (turn == null) {
+                    startTurn();
+                }
             }
+        }
+
+        private void startTurn() {
+            Object mine = new Object();
+            turn = mine;
+            workers.execute(() -> drain(mine));
+        }
+
+        synchronized void tick(int limit) {
+            if (caller != null && ++ticks > limit) {
+                LOG.warn(
+                        "The session listener {} took too long over an event.",
+                        listener.getClass().getName());
+                caller.interrupt();
+                caller = null;
+                startTurn();
+            }
+        }
+
+        synchronized Optional<String> problem() {
+            return missed == 0
+                    ? Optional.empty()
+                    : Optional.of("The session listener %s fell behind, and missed %d events."
+                            .formatted(listener.getClass().getName(), missed));
         }
 
         synchronized void close() {
             closed = true;
+            events.clear();
         }
 
-        private void drain() {
-            for (Consumer<SessionListener> event = next(); event != null; event = next()) {
+        private void drain(Object mine) {
+            for (Consumer<SessionListener> event = next(mine); event != null; event = next(mine)) {
                 try {
                     event.accept(listener);
                 } catch (RuntimeException | Error e) {
@@ -76,9 +123,15 @@ public final class SessionEvents {
             }
         }
 
-        private synchronized @Nullable Consumer<SessionListener> next() {
-            draining = !closed && !events.isEmpty();
-            return draining ? events.remove() : null;
+        private synchronized @Nullable Consumer<SessionListener> next(Object mine) {
+            if (!mine.equals(turn)) {
+                return null;
+            }
+            Consumer<SessionListener> event = events.poll();
+            ticks = 0;
+            caller = event == null ? null : Thread.currentThread();
+            turn = event == null ? null : mine;
+            return event;
         }
     }
 }

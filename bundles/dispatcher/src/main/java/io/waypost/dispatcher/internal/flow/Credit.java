@@ -3,6 +3,7 @@ package io.waypost.dispatcher.internal.flow;
 import io.waypost.wire.Frames;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -23,14 +24,21 @@ public final class Credit {
     private static final int RECEIVERS_KEPT = 64;
 
     private final Consumer<byte[]> client;
+    private final BooleanSupplier owesIdleAsker;
     private final Set<Valve> holders = new HashSet<>();
     private final Set<Receiver> receivers = new HashSet<>();
     private volatile boolean held;
     private long taken;
     private long limit;
 
-    /** {@code client} sends a frame to the client. */
-    public Credit(Consumer<byte[]> client) {
+    /**
+     * Starts with none.
+     *
+     * @param client sends a frame to the client
+     * @param owesIdleAsker whether someone who has taken all that it was sent awaits this client's answer
+     */
+    public Credit(Consumer<byte[]> client, BooleanSupplier owesIdleAsker) {
+        this.owesIdleAsker = owesIdleAsker;
         this.client = client;
     }
 
@@ -78,7 +86,8 @@ public final class Credit {
     }
 
     synchronized boolean keepsIdleReceiverWaiting() {
-        return (taken >= limit || isBlocked()) && receivers.stream().anyMatch(Receiver::isIdle);
+        return (taken >= limit || isBlocked())
+                && (receivers.stream().anyMatch(Receiver::isIdle) || owesIdleAsker.getAsBoolean());
     }
 
     synchronized void holdBy(Valve valve) {

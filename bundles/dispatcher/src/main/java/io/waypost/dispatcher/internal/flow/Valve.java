@@ -83,7 +83,7 @@ public final class Valve {
             return forgive("was full and drained nothing for %d s".formatted(stallSeconds));
         }
         if (harmfulTicks.cardinality() >= patience) {
-            return forgive("was full and, for %d s in %d, held up a publisher that has other receivers"
+            return forgive("was full and, for %d s in %d, held up a sender that has other receivers"
                     .formatted(stallSeconds, 2 * stallSeconds));
         }
         return null;

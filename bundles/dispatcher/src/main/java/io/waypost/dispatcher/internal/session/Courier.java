@@ -83,6 +83,8 @@ final class Courier {
             throw ErrorCode.INVALID.because("A request to a peer needs an id for its answer.");
         }
         sender.answers.checkRoom();
+        // A client that does not read its answers is held by its own outbox.
+        sender.valve.holdIfFull(sender.credit);
         Tickets tickets = inbox.session.tickets;
         long ticket = tickets.issue(sender, id, timeoutMillis);
         // A ticket that has gone meanwhile has had its refusal.
@@ -129,7 +131,14 @@ final class Courier {
             }
             throw e;
         }
-        settle(ticket != null && round.respond(ticket.asker(), ticket.id(), frame.array(), start, frame.limit()));
+        boolean passedOn =
+                ticket != null && round.respond(ticket.asker(), ticket.id(), frame.array(), start, frame.limit());
+        if (ticket != null && !passedOn && ticket.asker().isOpen()) {
+            ticket.asker()
+                    .answers
+                    .refuse(ticket.id(), ErrorCode.UNDELIVERABLE.because("%s left as it answered.".formatted(sender)));
+        }
+        settle(passedOn);
     }
 
     private void decline(Tickets.@Nullable Ticket ticket, String reason) {

@@ -60,9 +60,7 @@ final class Credentials {
 
     /** A principal that an interceptor vouches for has no proof, and is not ours to revoke. */
     boolean isRevoked(Principal principal) {
-        return principal.kind() == Principal.Kind.ISSUED
-                && !principal.proof().isEmpty()
-                && !byId.containsKey(principal.proof());
+        return principal.credentialName().isPresent() && !byId.containsKey(principal.proof());
     }
 
     private final class Issued implements Credential {

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -115,17 +116,33 @@ final class Directory {
     /** Returns where the sender's message goes, or null while the addressee may be about to listen. */
     @Nullable
     HubInbox inboxFor(HubSession sender, String target) {
-        HubSession addressee = resolve(sender, Operation.SEND, target);
-        HubInbox inbox = addressee.letterbox.inbox();
-        if (inbox == null && !addressee.letterbox.mayOpenSoon()) {
-            throw ErrorCode.UNDELIVERABLE.because(
-                    "%s is not listening for addressed messages.".formatted(Printable.quote(target)));
+        List<HubSession> found = reachable(sender, Operation.SEND, target);
+        List<HubInbox> open = found.stream()
+                .map(other -> other.letterbox.inbox())
+                .filter(Objects::nonNull)
+                .toList();
+        if (found.isEmpty() || !open.isEmpty()) {
+            theOnly(target, open.stream().map(inbox -> inbox.session).toList());
+            return open.get(0);
         }
-        return inbox;
+        // One that has opened since the look above is found the next time.
+        if (found.stream().anyMatch(other -> other.letterbox.mayOpenSoon() || other.letterbox.inbox() != null)) {
+            return null;
+        }
+        throw ErrorCode.UNDELIVERABLE.because(
+                "%s is not listening for addressed messages.".formatted(Printable.quote(target)));
     }
 
-    /** Finds the one client that is meant. Someone who may not reach a name is not told whether it is there. */
-    HubSession resolve(HubSession actor, Operation operation, String target) {
+    /** Among several of a name, it is the one that listens. */
+    HubSession partnerFor(HubSession asker, String target) {
+        List<HubSession> found = reachable(asker, Operation.LINK, target);
+        List<HubSession> listening =
+                found.stream().filter(other -> other.letterbox.inbox() != null).toList();
+        return theOnly(target, listening.isEmpty() ? found : listening);
+    }
+
+    /** Someone who may not reach a name is not told whether it is there. */
+    private List<HubSession> reachable(HubSession actor, Operation operation, String target) {
         List<HubSession> found = find(target);
         boolean allowed = PeerNames.isAddress(target)
                 ? found.stream()
@@ -135,9 +152,7 @@ final class Directory {
         if (!allowed) {
             throw operation.denial(actor.principal(), target);
         }
-        List<HubSession> listening =
-                found.stream().filter(other -> other.letterbox.inbox() != null).toList();
-        return theOnly(target, listening.isEmpty() ? found : listening);
+        return found;
     }
 
     static HubSession theOnly(String target, List<HubSession> candidates) {

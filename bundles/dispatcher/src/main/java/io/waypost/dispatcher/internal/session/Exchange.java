@@ -120,6 +120,7 @@ public final class Exchange {
 
     private void tick() {
         memory.tick();
+        extensions.events.tick(Limits.ticks(limits.handlerSeconds()));
         lines.forEach(Line::tick);
     }
 

@@ -83,7 +83,7 @@ final class HubSession implements Session, Stage, Valve.Gauge {
         this.proof = answer.proof();
         this.heartbeatSeconds = exchange.limits().heartbeatSeconds();
         this.ticksToHeartbeat = Limits.ticks(heartbeatSeconds);
-        this.credit = new Credit(line::send);
+        this.credit = new Credit(line::send, tickets::hasIdleAsker);
         this.lane = new Lane(this);
     }
 
@@ -211,8 +211,10 @@ final class HubSession implements Session, Stage, Valve.Gauge {
     }
 
     @Override
-    public void ended(WaypostException reason) {
-        LOG.info("{} disconnected. {}", this, Printable.escape(reason.getMessage()));
+    public void ended(WaypostException cause) {
+        // Other clients are shown it, and an extension may have worded it.
+        WaypostException reason = cause.code().because(Printable.escape(cause.getMessage()));
+        LOG.info("{} disconnected. {}", this, reason.getMessage());
         if (reason.code() == ErrorCode.PROTOCOL) {
             tally.add(Tally.Count.RECEIVED_CORRUPTED, 1);
         }

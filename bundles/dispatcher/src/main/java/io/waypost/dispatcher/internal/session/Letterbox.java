@@ -8,6 +8,7 @@ import io.waypost.dispatcher.internal.flow.Memory;
 import io.waypost.dispatcher.internal.flow.Outbox;
 import io.waypost.message.Message;
 import io.waypost.message.Sender;
+import io.waypost.text.Printable;
 import io.waypost.wire.Frames;
 import io.waypost.wire.Names;
 import java.time.Duration;
@@ -40,8 +41,8 @@ final class Letterbox {
     }
 
     void open(int id) {
-        everOpen = true;
         replace(session.inboxes.open(id));
+        everOpen = true;
         // Checked afterwards, so that a change of rules cannot fall between the check and the opening.
         if (!session.may(Operation.NAME, session.chosenName)) {
             close();
@@ -85,7 +86,7 @@ final class Letterbox {
                 Message.builder()
                         .attribute("inbox", id)
                         .attribute("code", reason.code().number())
-                        .attribute("reason", reason.getMessage())
+                        .attribute("reason", Printable.escape(reason.getMessage()))
                         .build());
     }
 

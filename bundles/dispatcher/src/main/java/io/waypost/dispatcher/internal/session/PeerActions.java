@@ -98,7 +98,7 @@ final class PeerActions implements ActionHandler {
     }
 
     private Message link(HubSession caller, String target) {
-        HubSession other = exchange.directory.resolve(caller, Operation.LINK, target);
+        HubSession other = exchange.directory.partnerFor(caller, target);
         exchange.links.link(caller, other, true);
         // The rules may have changed since they were asked.
         exchange.links.review(caller);

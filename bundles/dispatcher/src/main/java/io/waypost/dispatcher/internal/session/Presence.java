@@ -1,6 +1,7 @@
 package io.waypost.dispatcher.internal.session;
 
 import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
 import io.waypost.dispatcher.Sessions;
 import io.waypost.dispatcher.access.Operation;
 import io.waypost.dispatcher.access.Permissions;
@@ -57,7 +58,7 @@ final class Presence {
 
     private void submit(Change change) {
         for (Hold hold : holds) {
-            if (hold.user == null || hold.user.equals(change.card.who.user())) {
+            if (hold.takes(change)) {
                 hold.keep(change);
                 return;
             }
@@ -214,10 +215,13 @@ final class Presence {
         }
 
         void send(String attribute, Stream<Map<String, Object>> groups) {
-            if (!session.letterbox.write(inbox, Message.of(attribute, groups.toList()))) {
+            try {
+                if (!session.letterbox.write(inbox, Message.of(attribute, groups.toList()))) {
+                    throw ErrorCode.TOO_SLOW.because("The client had no room for a presence report.");
+                }
+            } catch (RuntimeException e) {
                 stop(session, inbox);
-                session.letterbox.lose(
-                        inbox, ErrorCode.TOO_SLOW.because("The client had no room for a presence report."));
+                session.letterbox.lose(inbox, WaypostException.from(e, ErrorCode.FAILED));
             }
         }
     }
@@ -231,6 +235,18 @@ final class Presence {
         Hold(Sessions owner, @Nullable String user) {
             this.owner = owner;
             this.user = user;
+        }
+
+        /** One user's hold is for its newcomers, and does not hide that a client which watchers know of has gone. */
+        boolean takes(Change change) {
+            String address = change.card.who.address();
+            return user == null
+                    || (user.equals(change.card.who.user())
+                            && (change.kind == PresenceChange.Kind.JOINED
+                                    || !reported.containsKey(address)
+                                    || kept.stream()
+                                            .anyMatch(held ->
+                                                    held.card.who.address().equals(address))));
         }
 
         void keep(Change change) {

@@ -54,6 +54,11 @@ final class Tickets {
         return ticket;
     }
 
+    synchronized boolean hasIdleAsker() {
+        return open.values().stream()
+                .anyMatch(ticket -> ticket.asker.isOpen() && ticket.asker.line.outbox.weight() == 0);
+    }
+
     void tick() {
         List<Ticket> overdue;
         synchronized (this) {
