@@ -15,7 +15,7 @@
 
   <properties>
     <bundle.name>io.waypost.multicast</bundle.name>
-    <waypost.part>hello</waypost.part>
+    <waypost.part>hello;optional</waypost.part>
   </properties>
 
   <dependencies>

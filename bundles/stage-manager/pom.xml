@@ -15,7 +15,7 @@
 
   <properties>
     <bundle.name>io.waypost.stage</bundle.name>
-    <waypost.part>stage-manager</waypost.part>
+    <waypost.part>stage-manager;optional</waypost.part>
   </properties>
 
   <dependencies>

@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Waypost starts at level 60, ahead of the bundles that use it, which Karaf starts at 80. -->
+<!-- Waypost starts at level 60, ahead of the bundles that use it, which Karaf starts at 80. Its optional
+     parts start just before, since the hub does not wait for one that has not been told to start. -->
 <features xmlns="http://karaf.apache.org/xmlns/features/v1.6.0" name="waypost-${project.version}">
 
   <feature name="waypost" version="${project.version}" description="The Waypost message hub">
@@ -53,13 +54,13 @@
   <feature name="waypost-multicast-hello" version="${project.version}" description="Announces the hub">
     <feature version="${project.version}">waypost-dispatcher</feature>
     <configfile finalname="${karaf.etc}/io.waypost.hello.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/hello</configfile>
-    <bundle start-level="60">mvn:io.waypost/waypost-multicast-hello/${project.version}</bundle>
+    <bundle start-level="59">mvn:io.waypost/waypost-multicast-hello/${project.version}</bundle>
   </feature>
 
   <feature name="waypost-stage-manager" version="${project.version}" description="Runs worker processes">
     <feature version="${project.version}">waypost-dispatcher</feature>
     <configfile finalname="${karaf.etc}/io.waypost.stage.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/stage</configfile>
-    <bundle start-level="60">mvn:io.waypost/waypost-stage-manager/${project.version}</bundle>
+    <bundle start-level="59">mvn:io.waypost/waypost-stage-manager/${project.version}</bundle>
   </feature>
 
   <feature name="waypost-client" version="${project.version}" description="The Java API, and the Hub service">

@@ -31,9 +31,10 @@ public record Rule(boolean allows, String role, String action, String pattern) {
                 throw ErrorCode.INVALID.because("In %s, the only variable is ${user}, and it must be a whole level."
                         .formatted(Printable.quote(pattern)));
             }
-            if (level.equals("*") || level.equals("**") || level.equals(">")) {
+            if (level.contains("*") || level.equals(">")) {
                 throw ErrorCode.INVALID.because(
-                        "In %s, write + for one level or # for any number.".formatted(Printable.quote(pattern)));
+                        "In %s, write + for one level or # for any number. No wildcard stands for part of a level."
+                                .formatted(Printable.quote(pattern)));
             }
         }
         if (!Printable.escape(pattern).equals(pattern) || pattern.matches("[\"'\u2018\u201c].*")) {

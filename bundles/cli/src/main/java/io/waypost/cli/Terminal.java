@@ -37,7 +37,7 @@ public interface Terminal {
     }
 
     default Message ask(String action, Message request) {
-        try (Hub hub = connect("waypost " + (action.length() < 100 ? action : "action"), Message.EMPTY)) {
+        try (Hub hub = connect("waypost action", Message.EMPTY)) {
             return await(hub.action(action).request(request));
         }
     }

@@ -6,7 +6,8 @@ import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * A part of the hub that reports in its status. The hub is ready once there is a source for each installed bundle's
- * {@code Waypost-Part} header. Called off the I/O threads.
+ * {@code Waypost-Part} header, but for stopped bundles whose header ends in {@code ;optional}.
+ * Called off the I/O threads.
  */
 @ConsumerType
 public interface StatusSource {

@@ -22,8 +22,11 @@ public record HelloGroup(String address, int port, String network, int ttl) {
 
     public HelloGroup {
         parse(address);
-        if (port < 1 || port > 65_535 || ttl < 0 || ttl > 255) {
-            throw ErrorCode.INVALID.because("A port is from 1 to 65535, and a TTL from 0 to 255.");
+        if (port < 1 || port > 65_535) {
+            throw ErrorCode.INVALID.because("A port is from 1 to 65535.");
+        }
+        if (ttl < 0 || ttl > 255) {
+            throw ErrorCode.INVALID.because("A TTL is from 0 to 255.");
         }
     }
 

@@ -1,5 +1,7 @@
 package io.waypost.wire;
 
+import java.util.Set;
+
 /** The built-in actions that clients request, and the notices that the hub sends unasked. */
 public final class Names {
 
@@ -37,5 +39,14 @@ public final class Names {
     /** Notice: the hub has stopped sending to an inbox that was watching or listening. */
     public static final String INBOX_LOST = "inbox-lost";
 
+    /** The actions by which clients find, watch and link each other, which rules of their own govern. */
+    public static final Set<String> PEER_ACTIONS =
+            Set.of(PEER_LIST, WATCH, WATCH_SUSPEND, WATCH_RESUME, UNWATCH, LISTEN, UNLISTEN, LINK, UNLINK);
+
     private Names() {}
+
+    /** Anyone who has logged in may ask who the hub is. */
+    public static boolean needsCallRule(String action) {
+        return !PEER_ACTIONS.contains(action) && !action.equals(IDENTIFY);
+    }
 }

@@ -9,15 +9,16 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 /** An ordinary Karaf command. */
 @Service
 @Command(scope = "quota", name = "show", description = "Shows the limit, and how many publications it has refused.")
+@SuppressWarnings("NullAway") // Karaf sets the field, and takes null for no result.
 public final class ShowQuota implements Action {
 
     @Reference
-    @SuppressWarnings("NullAway.Init") // Karaf sets it.
     SizeQuota quota;
 
     @Override
     public Object execute() {
         Message report = quota.report();
-        return "At most %d bytes; %d refused.".formatted(report.integer("maxBytes"), report.integer("refused"));
+        System.out.printf("At most %d bytes; %d refused.%n", report.integer("maxBytes"), report.integer("refused"));
+        return null;
     }
 }

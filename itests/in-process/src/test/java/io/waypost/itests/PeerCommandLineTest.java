@@ -28,7 +28,7 @@ class PeerCommandLineTest {
         Run listen = run("listen", "boiler", "--count", "4", "--echo", "-a", "floor=2")
                 .says("listening as boiler at @");
 
-        assertThat(run("who").succeeds()).containsPattern("@\\S+ +boiler +admin +\\{\"floor\":2}");
+        assertThat(run("who").succeeds()).containsPattern("@\\S+ +boiler +admin +@\\S+, \\S+, @\\S+ +\\{\"floor\":2}");
         String address = JSON.readTree(run("who", "boiler", "--json").succeeds())
                 .at("/0/address")
                 .asText();

@@ -15,6 +15,8 @@ import io.waypost.peer.PeerInfo;
 import io.waypost.peer.PresenceChange;
 import io.waypost.stage.internal.StageManager;
 import io.waypost.wire.Installation;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -118,7 +120,7 @@ class StageManagerTest {
     }
 
     @Test
-    void answersWithEachFailuresExitStatusAndLastOutput() {
+    void answersWithEachFailuresExitStatusAndLastOutput() throws IOException {
         define("crash", "command", "sh", "arguments", "-c 'echo one; printf two >&2; exit 3'", "role", "device");
         define("mute", "command", "sleep", "arguments", "600", "role", "device", "startSeconds", "1");
         define("absent", "command", "no/such program", "role", "device");
@@ -128,8 +130,14 @@ class StageManagerTest {
         assertThat(crash.integer("exitStatus")).isEqualTo(3);
         assertThat(crash.list("output", String.class)).containsExactly("one", "two");
         assertThat(start("mute", 1).groups("failed").get(0).string("lastEnd")).contains("startSeconds");
-        assertThat(start("absent", 1).groups("failed").get(0).string("lastEnd")).contains("no/such program");
-        Run.of(hub, "stage-start", "crash").fails(1, "crash/3: two\nwaypost: 1 of 1 workers did not start.");
+        assertThat(start("absent", 1).groups("failed").get(0).string("lastEnd"))
+                .contains("no/such program", "key arguments");
+        Files.writeString(hub.etc.resolve("crlf.sh"), "#!/bin/sh\r\n").toFile().setExecutable(true);
+        define("absent", "command", "./crlf.sh");
+        assertThat(start("absent", 1).groups("failed").get(0).string("lastEnd")).contains("CRLF");
+        define("absent", "directory", "nowhere");
+        assertThat(start("absent", 1).groups("failed").get(0).string("lastEnd")).contains("nowhere does not exist");
+        Run.of(hub, "stage-start", "crash").fails(1, "crash/1: two\nwaypost: 1 of 1 workers did not start.");
         assertThat(workers()).extracting(worker -> worker.string("state")).containsOnly("ended");
     }
 

@@ -87,7 +87,7 @@ final class Feed implements Observer {
             try {
                 hub.observe(this);
                 terminal.note(start.apply(hub));
-                print(terminal, printer);
+                print(printer);
             } finally {
                 finished = true;
                 room.release(CAPACITY_BYTES);
@@ -96,7 +96,7 @@ final class Feed implements Observer {
         }
     }
 
-    private void print(Terminal terminal, Printer printer) throws IOException, InterruptedException {
+    private void print(Printer printer) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + (timeout == null ? Long.MAX_VALUE : timeout.toNanos());
         long printed = 0;
         while ((count == null || printed < count) && deadline - System.nanoTime() > 0) {
@@ -111,8 +111,7 @@ final class Feed implements Observer {
             } else if (next instanceof WaypostException end) {
                 throw end;
             } else if (next != null) {
-                printer.flush();
-                terminal.note(next.toString());
+                printer.note(next.toString());
             }
         }
         if (count != null && printed < count) {

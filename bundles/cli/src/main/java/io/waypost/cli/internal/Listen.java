@@ -48,6 +48,8 @@ public final class Listen implements Verb, LetterListener {
             description = "Prints an object a line: request, route, sender, time, attributes and body.")
     private boolean json;
 
+    private boolean silenceNoted;
+
     @Override
     public void run(Terminal terminal) throws IOException, InterruptedException {
         String own = Optional.ofNullable(name)
@@ -67,6 +69,9 @@ public final class Listen implements Verb, LetterListener {
                     letter.message(), new TreeMap<>(Map.of("request", letter.isRequest(), "route", letter.route())));
             if (echo && letter.isRequest()) {
                 letter.reply(letter.message());
+            } else if (letter.isRequest() && !silenceNoted) {
+                silenceNoted = true;
+                printer.note("That is a request, which is answered only with --echo.");
             }
         });
     }

@@ -80,6 +80,12 @@ final class Printer implements Flushable {
         out.write('\n');
     }
 
+    /** Says something apart from the output, after what has been written. */
+    void note(String line) throws IOException {
+        flush();
+        terminal.note(line);
+    }
+
     @Override
     public void flush() throws IOException {
         (generator == null ? out : generator).flush();

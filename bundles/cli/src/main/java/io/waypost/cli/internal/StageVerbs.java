@@ -25,15 +25,15 @@ public final class StageVerbs {
     /** Prints what started and stopped, and fails with the last output of each that did not start. */
     private static void show(Terminal terminal, Report report, Message outcome) throws IOException {
         List<Message> failed = outcome.groups("failed");
+        List<Message> changed = Stream.of("started", "failed", "stopped")
+                .flatMap(kind -> outcome.groups(kind).stream())
+                .toList();
         if (report.isJson()) {
             Report.json(terminal, outcome.attributes());
+        } else if (changed.isEmpty()) {
+            Report.println(terminal, "There was no worker to start or stop.");
         } else {
-            showWorkers(
-                    terminal,
-                    report,
-                    Stream.of("started", "failed", "stopped")
-                            .flatMap(kind -> outcome.groups(kind).stream())
-                            .toList());
+            showWorkers(terminal, report, changed);
             for (Message failure : failed) {
                 failure.list("output", String.class)
                         .forEach(line -> terminal.note(failure.string("worker") + ": " + line));

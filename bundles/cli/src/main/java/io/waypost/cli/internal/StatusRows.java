@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a status report into words, as rows of a label and a value. */
@@ -22,8 +23,6 @@ final class StatusRows {
             parts.group(part).attributes().forEach((figure, value) -> {
                 if (!figure.equals("settings")) {
                     add(label(figure), value);
-                } else if (all) {
-                    addSettings(part + ".", parts.group(part).group(figure));
                 }
             });
         }
@@ -41,6 +40,9 @@ final class StatusRows {
         status.list("problems", String.class).forEach(problem -> add("Problem", problem));
         if (all) {
             addSettings("", status.group("settings"));
+            parts.attributes().keySet().stream()
+                    .filter(part -> parts.group(part).attributes().get("settings") instanceof Map)
+                    .forEach(part -> addSettings(part + ".", parts.group(part).group("settings")));
             addCounters(status.group("counters"));
             (status.has("connections") ? status.groups("connections") : List.<Message>of())
                     .forEach(this::addConnection);

@@ -63,7 +63,13 @@ public final class Who implements Verb, Watcher {
             List<PeerInfo> peers =
                     peer == null ? hub.peers().list() : hub.peers().list(peer);
             report.table(
-                    terminal, peers.stream().map(PeerInfo::toGroup).toList(), "address", "name", "user", "attributes");
+                    terminal,
+                    peers.stream().map(PeerInfo::toGroup).toList(),
+                    "address",
+                    "name",
+                    "user",
+                    "route",
+                    "attributes");
         }
     }
 

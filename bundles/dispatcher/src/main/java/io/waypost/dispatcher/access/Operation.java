@@ -32,7 +32,12 @@ public enum Operation {
     }
 
     public WaypostException denial(Principal principal, String name) {
-        return ErrorCode.DENIED.because("User %s may not %s %s. Grant it with waypost:rule-add or waypost:role-grant."
-                .formatted(Printable.quote(principal.user()), verb, Printable.quote(name)));
+        String advice = principal
+                .credentialName()
+                .map(own -> (this == NAME ? "It may be %s or a name below that. ".formatted(Printable.quote(own)) : "")
+                        + "Grant it to its role with waypost:rule-add.")
+                .orElse("Grant it with waypost:rule-add or waypost:role-grant.");
+        return ErrorCode.DENIED.because("User %s may not %s %s. %s"
+                .formatted(Printable.quote(principal.user()), verb, Printable.quote(name), advice));
     }
 }

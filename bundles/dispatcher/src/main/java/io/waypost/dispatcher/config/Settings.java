@@ -1,30 +1,25 @@
 package io.waypost.dispatcher.config;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.text.Printable;
-import io.waypost.text.TextFiles;
-import java.io.IOException;
-import java.io.StringReader;
+import io.waypost.text.Utf8;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Properties;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,7 +38,7 @@ public final class Settings<C extends Annotation> {
     private final Map<String, Consumer<String>> checks;
     private final Map<String, Method> keys = new TreeMap<>();
     private Map<String, Object> values = Map.of();
-    private volatile @Nullable Path file;
+    private volatile ConfigFile file;
     private volatile List<String> problems = List.of();
 
     /**
@@ -61,6 +56,7 @@ public final class Settings<C extends Annotation> {
         this.type = type;
         this.pid = pid;
         this.checks = checks;
+        this.file = new ConfigFile(pid, null);
         for (Method element : type.getDeclaredMethods()) {
             keys.put(element.getName(), element);
         }
@@ -76,23 +72,22 @@ public final class Settings<C extends Annotation> {
             } catch (WaypostException e) {
                 Object kept = values.getOrDefault(key, element.getDefaultValue());
                 next.put(key, kept);
-                found.add("etc/%s.cfg: %s: %s Still using %s."
-                        .formatted(pid, prefix + key, e.getMessage(), Printable.quote(text(kept))));
+                // What becomes of a group with a mistake is for its owner to say.
+                String outcome = prefix.isEmpty() ? " Still using %s.".formatted(Printable.quote(text(kept))) : "";
+                found.add("etc/%s.cfg: %s: %s%s".formatted(pid, prefix + key, e.getMessage(), outcome));
             }
         });
         // The container's own properties all have dots.
         properties.keySet().stream()
                 .filter(key -> !keys.containsKey(key) && !key.startsWith("\uFEFF#"))
-                .filter(key -> !prefix.isEmpty() || !key.contains("."))
+                .filter(key -> !key.contains("."))
                 .sorted()
                 .forEach(key -> found.add("etc/%s.cfg: %s is not a setting. There are: %s."
                         .formatted(pid, Printable.quote(prefix + key), String.join(", ", keys.keySet()))));
         found.forEach(LOG::error);
         problems = List.copyOf(found);
         values = next;
-        file = properties.get("felix.fileinstall.filename") instanceof String uri && uri.startsWith("file:")
-                ? Path.of(URI.create(uri))
-                : null;
+        file = ConfigFile.of(pid, properties);
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(), new Class<?>[] {type}, (proxy, element, none) -> next.get(element.getName())));
     }
@@ -105,23 +100,7 @@ public final class Settings<C extends Annotation> {
     }
 
     public List<String> problems() {
-        return Stream.concat(problems.stream(), unreadableFile().stream()).toList();
-    }
-
-    /** Karaf passes over a file that it cannot parse, and tells only its log. */
-    private Optional<String> unreadableFile() {
-        Path current = file;
-        try {
-            if (current != null && Files.exists(current)) {
-                new Properties().load(new StringReader(TextFiles.read(current)));
-            }
-            return Optional.empty();
-        } catch (IllegalArgumentException | IOException e) {
-            return Optional.of("etc/%s.cfg has a stray backslash, so none of its changes apply. Write paths with /."
-                    .formatted(pid));
-        } catch (WaypostException e) {
-            return Optional.of(e.getMessage());
-        }
+        return Stream.concat(problems.stream(), file.problem().stream()).toList();
     }
 
     /** A property's value as it would be typed, whether it came as text, a number or a list. */
@@ -131,7 +110,15 @@ public final class Settings<C extends Annotation> {
         }
         return value instanceof Collection<?> list
                 ? list.stream().map(String::valueOf).collect(Collectors.joining(", "))
-                : value.toString().strip();
+                : asSaved(value.toString().strip());
+    }
+
+    /** Karaf reads its files as Latin-1, and editors save UTF-8. What was written as an escape is not UTF-8, and stays. */
+    private static String asSaved(String text) {
+        byte[] bytes = text.getBytes(ISO_8859_1);
+        return text.chars().allMatch(character -> character < 256) && Utf8.isValid(bytes, 0, bytes.length)
+                ? new String(bytes, UTF_8)
+                : text;
     }
 
     private Object convert(Method element, String text) {

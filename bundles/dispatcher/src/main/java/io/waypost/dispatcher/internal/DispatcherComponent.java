@@ -23,7 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -34,6 +34,7 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceFactory;
 import org.osgi.framework.ServiceRegistration;
+import org.osgi.framework.startlevel.BundleStartLevel;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.ConfigurationPolicy;
@@ -70,6 +71,8 @@ public final class DispatcherComponent {
 
     private static final Logger LOG = LoggerFactory.getLogger(DispatcherComponent.class);
 
+    private static final String OPTIONAL_PART = ";optional";
+
     private final BundleContext context;
     private final Dispatcher dispatcher;
     private final HubBean bean;
@@ -105,13 +108,21 @@ public final class DispatcherComponent {
 
     private Set<String> installedParts() {
         Set<String> parts = Stream.of(context.getBundles())
-                .map(bundle -> bundle.getHeaders("").get("Waypost-Part"))
-                .filter(Objects::nonNull)
+                .flatMap(bundle -> awaitedPart(bundle).stream())
                 .collect(Collectors.toCollection(TreeSet::new));
         if (!offered) {
             parts.add("bundles");
         }
         return parts;
+    }
+
+    /** A part whose header ends in {@code ;optional} is not waited for while the operator has it stopped. */
+    private static Optional<String> awaitedPart(Bundle bundle) {
+        return Optional.ofNullable(bundle.getHeaders("").get("Waypost-Part"))
+                .filter(header -> !header.endsWith(OPTIONAL_PART)
+                        || (bundle.getState() != Bundle.UNINSTALLED
+                                && bundle.adapt(BundleStartLevel.class).isPersistentlyStarted()))
+                .map(header -> header.replace(OPTIONAL_PART, ""));
     }
 
     /** A component that subscribes as it activates would otherwise block the thread that is still starting the broker. */

@@ -4,9 +4,11 @@ import io.waypost.ErrorCode;
 import io.waypost.auth.Accounts;
 import io.waypost.auth.Rule;
 import io.waypost.cli.Report;
+import io.waypost.dispatcher.access.Operation;
 import io.waypost.dispatcher.access.Principal;
 import io.waypost.text.Printable;
 import io.waypost.topic.TopicPattern;
+import io.waypost.wire.Names;
 import java.io.IOException;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -35,7 +37,10 @@ final class RuleVerbs {
         @Parameters(index = "1", paramLabel = "ROLE")
         private String role = "";
 
-        @Parameters(index = "2", paramLabel = "ACTION", description = "publish, subscribe, call, or '*' for all.")
+        @Parameters(
+                index = "2",
+                paramLabel = "ACTION",
+                description = "publish, subscribe, call, list, send, link, name, or '*' for all.")
         private String action = "";
 
         @Parameters(index = "3", paramLabel = "PATTERN", description = "In single quotes. A level may be $${user}.")
@@ -118,10 +123,16 @@ final class RuleVerbs {
         @Parameters(index = "0", paramLabel = "USER", description = "Or anonymous, or bundle:<symbolic name>.")
         private String user = "";
 
-        @Parameters(index = "1", paramLabel = "ACTION", description = "publish, subscribe or call.")
+        @Parameters(
+                index = "1",
+                paramLabel = "ACTION",
+                description = "publish, subscribe, call, list, send, link or name.")
         private String action = "";
 
-        @Parameters(index = "2", paramLabel = "NAME", description = "A topic, a pattern, or the name of an action.")
+        @Parameters(
+                index = "2",
+                paramLabel = "NAME",
+                description = "A topic, a pattern, or the name of an action or client.")
         private String name = "";
 
         @Mixin
@@ -129,6 +140,10 @@ final class RuleVerbs {
 
         @Override
         public void runInside(ShellTerminal shell) throws IOException {
+            if (Rule.operation(action) == Operation.CALL && !Names.needsCallRule(name)) {
+                throw ErrorCode.INVALID.because(
+                        "The action %s takes no call rule. Ask about list, send, link or name.".formatted(name));
+            }
             Accounts.Decision decision =
                     shell.services.accounts().decide(user, Rule.operation(action), new TopicPattern(name));
             String verdict = switch (decision.reach()) {

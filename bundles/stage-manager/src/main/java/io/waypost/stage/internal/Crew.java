@@ -10,7 +10,6 @@ import io.waypost.time.Ticker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +34,7 @@ final class Crew {
     private final Profiles profiles;
     private final Launcher launcher;
     private final Map<String, Worker> workers = new LinkedHashMap<>();
-    private final Map<String, Integer> lastNumbers = new HashMap<>();
+
     private final List<Follower> followers = new ArrayList<>();
     private int pollsToFamilies;
 
@@ -71,8 +70,8 @@ final class Crew {
         Sessions.Hold hold = launcher.sessions().holdPresence(profile.user());
         List<Worker> batch = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            Worker worker =
-                    new Worker(name + "/" + lastNumbers.merge(name, 1, Integer::sum), profile, call.caller(), launcher);
+            Worker worker = new Worker(freeName(name, batch), profile, call.caller(), launcher);
+            workers.remove(worker.name);
             workers.put(worker.name, worker);
             batch.add(worker);
             worker.launch();
@@ -81,6 +80,16 @@ final class Crew {
             hold.close();
             return outcome(batch, List.of());
         });
+    }
+
+    /** The lowest number that is free, so that a crew of N is 1 to N. */
+    private String freeName(String profile, List<Worker> batch) {
+        for (int number = 1; ; number++) {
+            Worker holder = workers.get(profile + "/" + number);
+            if (holder == null || !(isLive(holder) || batch.contains(holder))) {
+                return profile + "/" + number;
+            }
+        }
     }
 
     /** Starts more, or stops the newest. */
@@ -152,8 +161,8 @@ final class Crew {
     private Worker require(String name) {
         Worker worker = workers.get(name);
         if (worker == null) {
-            throw ErrorCode.INVALID.because(
-                    "There is no worker %s. stage-list shows their names.".formatted(Printable.quote(name)));
+            throw ErrorCode.INVALID.because("There is no worker %s. Their names are PROFILE/NUMBER; see stage-list."
+                    .formatted(Printable.quote(name)));
         }
         return worker;
     }

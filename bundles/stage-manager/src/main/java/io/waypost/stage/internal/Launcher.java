@@ -1,5 +1,6 @@
 package io.waypost.stage.internal;
 
+import io.waypost.ErrorCode;
 import io.waypost.dispatcher.Sessions;
 import io.waypost.dispatcher.access.Credential;
 import io.waypost.text.TextFiles;
@@ -21,7 +22,7 @@ record Launcher(Sessions sessions, Installation installation, Path base) {
     /** The rest of the hub's environment may hold secrets, and is not a worker's business. */
     private static final Pattern INHERITED = Pattern.compile("PATH|HOME|USER|LANG|LC_.*|TZ|TMPDIR|JAVA_HOME");
 
-    Run launch(Profile profile, String name, Output output) throws IOException {
+    Run launch(Profile profile, String name, Output output) {
         ProcessBuilder builder = profile.toProcess(base).redirectErrorStream(true);
         Map<String, String> environment = builder.environment();
         environment.keySet().removeIf(variable -> !INHERITED.matcher(variable).matches());
@@ -47,7 +48,7 @@ record Launcher(Sessions sessions, Installation installation, Path base) {
                     Duration.ofSeconds(profile.config().stopSeconds()));
         } catch (IOException e) {
             credential.close();
-            throw e;
+            throw ErrorCode.FAILED.because(profile.explain(e, base), e);
         }
     }
 }

@@ -1,7 +1,10 @@
 package io.waypost.stage.internal;
 
 import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
 import io.waypost.text.Printable;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +42,10 @@ record Profile(String name, ProfileConfig config, Map<String, String> environmen
         List<String> words = new ArrayList<>();
         boolean inWord = false;
         for (Matcher piece = PIECE.matcher(arguments); piece.find(); inWord = piece.group(4) == null) {
+            if (!inWord && piece.group().startsWith("#")) {
+                throw ErrorCode.CONFIGURATION.because(
+                        "A comment needs a line of its own. If # starts an argument, quote it.");
+            }
             if (piece.group(4) == null) {
                 String text = Stream.of(piece.group(1), piece.group(2), piece.group(3))
                         .filter(Objects::nonNull)
@@ -69,8 +76,28 @@ record Profile(String name, ProfileConfig config, Map<String, String> environmen
         return new ProcessBuilder(command).directory(directory.toFile());
     }
 
-    /** A path needs no quotation marks, but people put them around one that has spaces. */
-    private static String unquoted(String path) {
-        return path.replaceFirst("^([\"'])(.*)\\1$", "$2");
+    /** Says why the process could not be started, where the system's own words are the same for several causes. */
+    String explain(IOException failure, Path base) {
+        ProcessBuilder process = toProcess(base);
+        String program = process.command().get(0);
+        String cause;
+        if (!process.directory().isDirectory()) {
+            cause = "its directory %s does not exist".formatted(process.directory());
+        } else if (!WaypostException.describe(failure).matches("(?s).*error(=|: )2\\b.*")) {
+            cause = WaypostException.describe(failure);
+        } else if (program.contains("/") && new File(program).exists()) {
+            cause = "the interpreter in the first line of %s was not found. Are its line ends CRLF?".formatted(program);
+        } else {
+            cause = "there is no program %s%s"
+                    .formatted(
+                            program,
+                            config.command().contains(" ") ? ". Its arguments belong in the key arguments" : "");
+        }
+        return cause.endsWith("?") ? cause : cause + ".";
+    }
+
+    /** A value needs no quotation marks, but people put them around one that has spaces. */
+    static String unquoted(String value) {
+        return value.replaceFirst("^([\"'])(.*)\\1$", "$2");
     }
 }

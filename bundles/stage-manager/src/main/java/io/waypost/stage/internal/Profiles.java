@@ -1,6 +1,7 @@
 package io.waypost.stage.internal;
 
 import io.waypost.ErrorCode;
+import io.waypost.dispatcher.config.ConfigFile;
 import io.waypost.dispatcher.config.Settings;
 import io.waypost.text.Printable;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,7 +24,8 @@ final class Profiles {
     static final String PID = "io.waypost.stage";
 
     private static final Logger LOG = LoggerFactory.getLogger(Profiles.class);
-    private static final Pattern KEY = Pattern.compile("profile\\.([A-Za-z0-9][\\w-]{0,63})\\.(.+)");
+    private static final Pattern KEY =
+            Pattern.compile("profile\\.([A-Za-z0-9][\\w-]{0,63})\\.(\\w+|environment\\.[A-Za-z_]\\w*)");
     private static final Pattern VARIABLE = Pattern.compile("environment\\.([A-Za-z_]\\w*)");
     private static final Pattern CONTAINERS_OWN =
             Pattern.compile("(service|component|felix|osgi|org\\.apache)\\..*|\uFEFF#?");
@@ -33,6 +36,7 @@ final class Profiles {
     private final Map<String, Profile> usable = new TreeMap<>();
     private final Map<String, String> unusable = new HashMap<>();
     private List<String> problems = List.of();
+    private ConfigFile file = new ConfigFile(PID, null);
 
     void apply(Map<String, ?> properties) {
         List<String> found = new ArrayList<>();
@@ -44,8 +48,8 @@ final class Profiles {
                         .put(parts.group(2), Settings.text(value));
             } else if (!CONTAINERS_OWN.matcher(key).matches()) {
                 found.add(logged(
-                        ("etc/%s.cfg: %s is not a setting. Write profile.NAME.KEY, with a name of letters, digits,"
-                                        + " dashes and underscores.")
+                        ("etc/%s.cfg: %s is not a setting. Write profile.NAME.KEY or profile.NAME.environment.VARIABLE, with a name"
+                                        + " of letters, digits, dashes and underscores.")
                                 .formatted(PID, Printable.quote(key))));
             }
         });
@@ -54,6 +58,7 @@ final class Profiles {
         unusable.clear();
         groups.forEach((name, keys) -> found.addAll(read(name, keys)));
         problems = List.copyOf(found);
+        file = ConfigFile.of(PID, properties);
     }
 
     private static String logged(String problem) {
@@ -67,7 +72,7 @@ final class Profiles {
         keys.forEach((key, value) -> {
             Matcher variable = VARIABLE.matcher(key);
             if (variable.matches()) {
-                environment.put(variable.group(1), value);
+                environment.put(variable.group(1), Profile.unquoted(value));
             } else {
                 others.put(key, value);
             }
@@ -85,6 +90,8 @@ final class Profiles {
         } else if (!usable.containsKey(name)) {
             unusable.put(name, found.get(0));
         }
+        String outcome = usable.containsKey(name) ? " The profile stays as it was." : " The profile cannot be used.";
+        found.replaceAll(problem -> problem + outcome);
         return found;
     }
 
@@ -111,6 +118,6 @@ final class Profiles {
     }
 
     List<String> problems() {
-        return problems;
+        return Stream.concat(problems.stream(), file.problem().stream()).toList();
     }
 }

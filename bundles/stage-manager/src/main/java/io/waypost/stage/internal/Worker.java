@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.waypost.WaypostException;
 import io.waypost.dispatcher.Session;
 import io.waypost.text.Printable;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -87,7 +86,7 @@ final class Worker {
         try {
             run = launcher.launch(profile, name, output);
             LOG.info("Started worker {} as process {}, for {}.", name, run.pid(), requester);
-        } catch (IOException | WaypostException | IllegalArgumentException e) {
+        } catch (WaypostException | IllegalArgumentException e) {
             exitStatus = null;
             finish("It could not be started: %s".formatted(WaypostException.describe(e)), true, Duration.ZERO);
         }

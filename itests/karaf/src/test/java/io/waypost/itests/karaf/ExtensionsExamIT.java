@@ -150,8 +150,7 @@ public class ExtensionsExamIT {
                         client.publishConfirmed("large", Message.ofBody(new byte[101]))::join)
                 .getMessage()
                 .contains("at most 100 bytes"));
-        assertEquals(
-                "At most 100 bytes; 1 refused.", admin.run("echo (quota:show)").strip());
+        assertEquals("At most 100 bytes; 1 refused.", admin.run("quota:show").strip());
         for (Bundle bundle : bundles) {
             loaders.add(new WeakReference<>(bundle.adapt(BundleWiring.class).getClassLoader()));
         }

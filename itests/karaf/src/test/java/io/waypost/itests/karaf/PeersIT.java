@@ -10,6 +10,7 @@ import io.waypost.harness.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -53,7 +54,10 @@ class PeersIT {
             Path profiles = hub.etc().resolve("io.waypost.stage.cfg");
             Files.writeString(
                     profiles,
-                    Files.readString(profiles).replace("#profile.", "profile.").replace("\n", "\r\n"));
+                    Files.readString(profiles)
+                            .replace("#profile.", "profile.")
+                            .replace("--echo", "--echo -a town=Zürich")
+                            .replace("\n", "\r\n"));
             await().atMost(PATIENCE)
                     .until(() -> hub.waypost("stage-list").output().contains("echo"));
 
@@ -63,10 +67,16 @@ class PeersIT {
             assertThat(started.find()).isTrue();
             worker = ProcessHandle.of(Long.parseLong(started.group(1))).orElseThrow();
             assertThat(hub.waypost("request", "echo/1", "Grüße").output()).isEqualTo("Grüße\n");
+            assertThat(hub.waypost("who").output()).contains("Zürich");
             assertThat(hub.waypost("send", "line\nbreak", "hi").exitCode()).isEqualTo(7);
             assertThat(hub.waypost("discover", "--port", "" + hub.helloPort()).output())
                     .contains(hub.address());
             assertThat(hub.waypost("status").output()).doesNotContain("Problem");
+            assertThat(hub.shell("bundle:stop io.waypost.multicast", "waypost:status")
+                            .output())
+                    .containsPattern("State +ready");
+            Files.writeString(profiles, "profile.echo.directory = C:\\users", StandardOpenOption.APPEND);
+            assertThat(hub.waypost("status").output()).contains("io.waypost.stage.cfg has a stray backslash");
             assertThat(hub.script("stop").start().onExit().join().exitValue()).isZero();
             hub.server().finish();
         }

@@ -15,6 +15,7 @@ import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
 import io.waypost.topic.TopicName;
 import io.waypost.wire.Frames;
+import io.waypost.wire.Names;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -142,7 +143,7 @@ final class Batch implements Request {
         String action = frame.readText();
         Message request = Message.read(frame, messageLimits());
         returnIfRefused(frame.array(), start, frame.limit());
-        if (PeerActions.needsCallRule(action) && !session.permissions().allows(Operation.CALL, TopicName.of(action))) {
+        if (Names.needsCallRule(action) && !session.permissions().allows(Operation.CALL, TopicName.of(action))) {
             throw Operation.CALL.denial(session.principal(), action);
         }
         ActionChain chain = new ActionChain(exchange.extensions.lineup(), action, session);

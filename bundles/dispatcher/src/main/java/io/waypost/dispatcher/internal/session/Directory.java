@@ -149,6 +149,12 @@ final class Directory {
                         .allMatch(other -> actor.may(operation, other.name())
                                 || (operation == Operation.SEND && exchange.links.exists(actor, other)))
                 : actor.may(operation, target);
+        if (!allowed
+                && operation == Operation.SEND
+                && found.stream().anyMatch(other -> exchange.links.exists(actor, other))) {
+            throw ErrorCode.DENIED.because("The link with %s lets this client send to its address, and not to its name."
+                    .formatted(Printable.quote(target)));
+        }
         if (!allowed) {
             throw operation.denial(actor.principal(), target);
         }

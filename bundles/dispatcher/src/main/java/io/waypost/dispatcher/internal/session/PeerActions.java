@@ -16,17 +16,6 @@ import java.util.concurrent.CompletableFuture;
 /** The built-in actions by which clients find, watch and link each other. */
 final class PeerActions implements ActionHandler {
 
-    private static final Set<String> ACTIONS = Set.of(
-            Names.PEER_LIST,
-            Names.WATCH,
-            Names.WATCH_SUSPEND,
-            Names.WATCH_RESUME,
-            Names.UNWATCH,
-            Names.LISTEN,
-            Names.UNLISTEN,
-            Names.LINK,
-            Names.UNLINK);
-
     private static final TopicPattern EVERY_NAME = new TopicPattern("#");
 
     private final Exchange exchange;
@@ -35,14 +24,9 @@ final class PeerActions implements ActionHandler {
         this.exchange = exchange;
     }
 
-    /** These have rules of their own, and anyone who has logged in may ask who the hub is. */
-    static boolean needsCallRule(String action) {
-        return !ACTIONS.contains(action) && !action.equals(Names.IDENTIFY);
-    }
-
     @Override
     public Set<String> actions() {
-        return ACTIONS;
+        return Names.PEER_ACTIONS;
     }
 
     @Override
