@@ -9,6 +9,7 @@ import io.waypost.text.Printable;
 import java.security.SecureRandom;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -116,6 +117,19 @@ final class Directory {
     /** Returns where the sender's message goes, or null while the addressee may be about to listen. */
     @Nullable
     HubInbox inboxFor(HubSession sender, String target) {
+        HubSession only = PeerNames.isAddress(target) ? byAddress.get(target) : onlyOneCalled(target);
+        HubInbox inbox = only == null ? null : only.letterbox.inbox();
+        return inbox != null && sender.may(Operation.SEND, inbox.session.name()) ? inbox : search(sender, target);
+    }
+
+    private @Nullable HubSession onlyOneCalled(String name) {
+        Iterator<HubSession> holders = byName.getOrDefault(name, Set.of()).iterator();
+        HubSession first = holders.hasNext() ? holders.next() : null;
+        return holders.hasNext() ? null : first;
+    }
+
+    /** For all but the usual case, which is one client that listens and that a rule lets the sender reach. */
+    private @Nullable HubInbox search(HubSession sender, String target) {
         List<HubSession> found = reachable(sender, Operation.SEND, target);
         List<HubInbox> open = found.stream()
                 .map(other -> other.letterbox.inbox())
