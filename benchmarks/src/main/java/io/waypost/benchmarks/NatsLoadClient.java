@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -51,8 +50,8 @@ record NatsLoadClient(Connection connection) implements LoadClient {
     }
 
     @Override
-    public Function<byte[], Future<ByteBuffer>> requester(String name) {
-        return body -> connection.request(name, body).thenApply(answer -> ByteBuffer.wrap(answer.getData()));
+    public Function<byte[], Asked<?>> requester(String name) {
+        return body -> new Asked<>(connection.request(name, body), answer -> ByteBuffer.wrap(answer.getData()));
     }
 
     private void awaitServer() {

@@ -2,6 +2,7 @@ package io.waypost.peer;
 
 import io.waypost.ErrorCode;
 import io.waypost.text.Printable;
+import io.waypost.text.Utf8;
 import io.waypost.topic.TopicName;
 
 /** Tells names from addresses. */
@@ -23,6 +24,7 @@ public final class PeerNames {
 
     /** Checks the name that a client chooses for itself. */
     public static void checkName(String name) {
+        Utf8.encode(name);
         if (name.isBlank() || name.length() > LONGEST_NAME) {
             throw ErrorCode.INVALID.because("A client's name must have 1 to %d characters.".formatted(LONGEST_NAME));
         }

@@ -3,6 +3,7 @@ package io.waypost.itests;
 import static io.waypost.itests.Events.addressOf;
 import static io.waypost.itests.Recorder.failureOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.waypost.ErrorCode;
@@ -20,8 +21,11 @@ import io.waypost.wire.Frames;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -218,6 +222,23 @@ class AddressedMessagesTest {
         });
         assertThat(answer.join().bodySize()).isEqualTo(large.bodySize());
         assertThat(hub.status().groups("shed").get(0).string("reason")).contains("held up a sender");
+    }
+
+    @Test
+    void anAnswersFutureCanBeGivenUpOnCancelledAndChainedOffTheIoThreads() throws Exception {
+        Events letters = Events.listening(hub.connect("boiler"));
+        Peer peer = hub.connect("panel").peer("boiler");
+        CompletableFuture<Message> answer = peer.request(PING);
+        CompletableFuture<String> thread =
+                answer.thenApply(reply -> Thread.currentThread().getName());
+
+        assertThatThrownBy(() -> answer.get(1, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
+        letters.nextLetter().reply(PING);
+
+        assertThat(thread.join()).doesNotStartWith("waypost-io");
+        CompletableFuture<Message> unwanted = peer.request(PING, Duration.ofDays(1));
+        CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS).execute(() -> unwanted.cancel(true));
+        assertThatThrownBy(unwanted::get).isInstanceOf(CancellationException.class);
     }
 
     @Test

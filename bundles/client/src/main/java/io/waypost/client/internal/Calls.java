@@ -2,7 +2,6 @@ package io.waypost.client.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.waypost.ErrorCode;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.client.Action;
 import io.waypost.message.Message;
@@ -103,20 +102,7 @@ final class Calls {
         return requests.request(Frames.ACTION, payload, urgent);
     }
 
-    /** What the user chains to a future must not run on an I/O thread. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes reach the result.
     <T> CompletableFuture<T> forUser(Pending pending, Class<T> type) {
-        CompletableFuture<T> result = new CompletableFuture<>();
-        pending.answer.whenComplete((answer, failure) -> callbacks.execute(() -> {
-            if (type.isInstance(answer)) {
-                result.complete(type.cast(answer));
-            } else {
-                result.completeExceptionally(
-                        failure != null
-                                ? failure
-                                : ErrorCode.PROTOCOL.because("The hub's answer is of the wrong kind."));
-            }
-        }));
-        return result;
+        return new Answer<>(pending, type, callbacks);
     }
 }

@@ -9,6 +9,9 @@ import java.util.function.Function;
 /** One connection to a system under load, through that system's own Java client. */
 public interface LoadClient extends AutoCloseable {
 
+    /** A request under way: the client library's own future, and how to get at the body of its answer. */
+    record Asked<T>(Future<T> answer, Function<T, ByteBuffer> body) {}
+
     /** What the system puts between the levels of a topic. */
     String separator();
 
@@ -21,8 +24,8 @@ public interface LoadClient extends AutoCloseable {
     /** Answers each request to this client's own name with its body, from the time that this returns. */
     void echo(String name);
 
-    /** Returns what sends a request to that name, and gives the answer's body. */
-    Function<byte[], Future<ByteBuffer>> requester(String name);
+    /** Returns what sends a request to that name. */
+    Function<byte[], Asked<?>> requester(String name);
 
     @Override
     void close();

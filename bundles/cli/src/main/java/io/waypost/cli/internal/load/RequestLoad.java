@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -44,14 +43,14 @@ public record RequestLoad(int size, int inFlight) {
         try (LoadClient responder = clients.apply(name);
                 LoadClient requester = clients.apply(name + "-asker")) {
             responder.echo(name);
-            Function<byte[], Future<ByteBuffer>> ask = requester.requester(name);
+            Function<byte[], LoadClient.Asked<?>> ask = requester.requester(name);
             run(ask, warmUp);
             return run(ask, duration);
         }
     }
 
-    private Result run(Function<byte[], Future<ByteBuffer>> ask, Duration duration) throws InterruptedException {
-        Deque<Future<ByteBuffer>> unanswered = new ArrayDeque<>();
+    private Result run(Function<byte[], LoadClient.Asked<?>> ask, Duration duration) throws InterruptedException {
+        Deque<LoadClient.Asked<?>> unanswered = new ArrayDeque<>();
         long[] askedAt = new long[inFlight];
         SequenceCheck check = new SequenceCheck(size);
         Histogram latency = new Histogram(3);
@@ -71,9 +70,9 @@ public record RequestLoad(int size, int inFlight) {
         return new Result(check.received() * 1e9 / (now - started), latency);
     }
 
-    private static ByteBuffer answerOf(Future<ByteBuffer> request) throws InterruptedException {
+    private static <T> ByteBuffer answerOf(LoadClient.Asked<T> request) throws InterruptedException {
         try {
-            return request.get(LONGEST_SILENCE_SECONDS, TimeUnit.SECONDS);
+            return request.body().apply(request.answer().get(LONGEST_SILENCE_SECONDS, TimeUnit.SECONDS));
         } catch (ExecutionException | TimeoutException e) {
             throw WaypostException.from(e, ErrorCode.TIMEOUT);
         }

@@ -5,7 +5,6 @@ import io.waypost.client.Peer;
 import io.waypost.message.Message;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -33,9 +32,9 @@ public record WaypostLoadClient(Hub hub) implements LoadClient {
     }
 
     @Override
-    public Function<byte[], Future<ByteBuffer>> requester(String name) {
+    public Function<byte[], Asked<?>> requester(String name) {
         Peer peer = hub.peer(name);
-        return body -> peer.request(Message.ofBody(body)).thenApply(Message::bodyBuffer);
+        return body -> new Asked<>(peer.request(Message.ofBody(body)), Message::bodyBuffer);
     }
 
     @Override
