@@ -29,6 +29,10 @@
   <properties>
     <!-- Set by a bundle that the hub waits for before it calls itself ready. -->
     <waypost.part/>
+    <!-- A bundle imports the packages of its own services, so that after an update it shares them with the bundles that
+         are running. They have to be named: bnd does it unasked only when an earlier build has left a manifest. -->
+    <waypost.ownImports/>
+    <waypost.sameMinor>version="$${range;[==,=+);${version_cleanup;${project.version}}}"</waypost.sameMinor>
   </properties>
 
   <build>
@@ -42,10 +46,9 @@
           <instructions>
             <Bundle-SymbolicName>${bundle.name}</Bundle-SymbolicName>
             <Automatic-Module-Name>${bundle.name}</Automatic-Module-Name>
-            <!-- Every package that is not named internal is exported, and also imported. An updated bundle then uses
-                 the same interfaces as those that are running, without which it would not see their services. -->
+            <!-- Every package that is not named internal is exported. -->
             <Export-Package>{local-packages};-noimport:=false</Export-Package>
-            <Import-Package>!org.jspecify.*,*</Import-Package>
+            <Import-Package>!org.jspecify.*,${waypost.ownImports},*</Import-Package>
             <Waypost-Part>${waypost.part}</Waypost-Part>
           </instructions>
         </configuration>

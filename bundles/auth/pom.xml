@@ -16,6 +16,7 @@
   <properties>
     <bundle.name>io.waypost.auth</bundle.name>
     <waypost.part>auth</waypost.part>
+    <waypost.ownImports>io.waypost.auth;${waypost.sameMinor}</waypost.ownImports>
   </properties>
 
   <dependencies>

@@ -15,6 +15,7 @@
 
   <properties>
     <bundle.name>io.waypost.client</bundle.name>
+    <waypost.ownImports>io.waypost.client;${waypost.sameMinor}</waypost.ownImports>
   </properties>
 
   <dependencies>
@@ -36,19 +37,4 @@
       <artifactId>slf4j-api</artifactId>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <groupId>org.apache.felix</groupId>
-        <artifactId>maven-bundle-plugin</artifactId>
-        <configuration>
-          <instructions>
-            <!-- bnd would not import an exported package that uses a private one. -->
-            <Import-Package>!org.jspecify.*,io.waypost.client,*</Import-Package>
-          </instructions>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>
