@@ -1,7 +1,6 @@
 package io.waypost.dispatcher;
 
 import io.waypost.WaypostException;
-import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +18,6 @@ public interface Request {
 
     /** Answers with a count, if the client asked for an answer. */
     void confirm(int count);
-
-    /** Answers with a message, if the client asked for an answer. */
-    void reply(Message answer);
 
     /**
      * Queues a delivery that is stamped with this request's sender, who is slowed if the receiver is behind.

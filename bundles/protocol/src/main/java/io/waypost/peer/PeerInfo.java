@@ -37,6 +37,11 @@ public record PeerInfo(String address, String name, String user, Message attribu
     /** The name, user and address, safe to log. */
     @Override
     public String toString() {
+        return label(name, user, address);
+    }
+
+    /** How a client is named in a sentence. */
+    public static String label(String name, String user, String address) {
         return "%s (user %s, %s)".formatted(Printable.quote(name), Printable.quote(user), address);
     }
 }

@@ -5,6 +5,7 @@ import io.waypost.bytes.ByteReader;
 import io.waypost.client.Gap;
 import io.waypost.message.Message;
 import io.waypost.message.Stamp;
+import io.waypost.time.LogThrottle;
 import io.waypost.wire.Frames;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -20,7 +21,6 @@ final class ListenerQueue implements Runnable {
 
     private static final Logger LOG = LoggerFactory.getLogger(ListenerQueue.class);
     private static final long SLOW_NANOS = Duration.ofMillis(1).toNanos();
-    private static final long FAILURE_LOG_NANOS = Duration.ofSeconds(10).toNanos();
 
     /** What a queued run costs beyond its bytes. */
     private static final int RUN_OVERHEAD = 64;
@@ -56,6 +56,7 @@ final class ListenerQueue implements Runnable {
     private final Callbacks callbacks;
     private final Deque<Object> items = new ArrayDeque<>(2);
     private final AtomicLong handled = new AtomicLong();
+    private final LogThrottle throttle = new LogThrottle(Duration.ofSeconds(10));
     private final ByteReader frame = new ByteReader();
     private @Nullable Gap openGap;
     private long bytes;
@@ -63,7 +64,6 @@ final class ListenerQueue implements Runnable {
     private boolean slow;
 
     private long failures;
-    private long lastFailureLog;
 
     ListenerQueue(int id, Reader reader, Backlog backlog, Callbacks callbacks) {
         this.id = id;
@@ -212,9 +212,8 @@ final class ListenerQueue implements Runnable {
     }
 
     private void failed(Throwable failure) {
-        long now = System.nanoTime();
-        if (failures++ == 0 || now - lastFailureLog > FAILURE_LOG_NANOS) {
-            lastFailureLog = now;
+        failures++;
+        if (throttle.count() > 0) {
             LOG.error(
                     "The listener {} threw (failure {}), and goes on with its next message.",
                     reader.listener().getClass().getName(),

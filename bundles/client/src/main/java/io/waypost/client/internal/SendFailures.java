@@ -2,6 +2,7 @@ package io.waypost.client.internal;
 
 import io.waypost.WaypostException;
 import io.waypost.message.Message;
+import io.waypost.time.LogThrottle;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -11,11 +12,10 @@ import org.slf4j.LoggerFactory;
 final class SendFailures {
 
     private static final Logger LOG = LoggerFactory.getLogger(SendFailures.class);
-    private static final long LOG_PAUSE_NANOS = Duration.ofSeconds(5).toNanos();
 
     private final Observers observers;
+    private final LogThrottle throttle = new LogThrottle(Duration.ofSeconds(5));
     private @Nullable WaypostException unreported;
-    private long lastLog = System.nanoTime() - LOG_PAUSE_NANOS;
 
     SendFailures(Observers observers) {
         this.observers = observers;
@@ -35,8 +35,7 @@ final class SendFailures {
         if (unreported == null) {
             unreported = cause;
         }
-        if (System.nanoTime() - lastLog >= LOG_PAUSE_NANOS) {
-            lastLog = System.nanoTime();
+        if (throttle.count() > 0) {
             LOG.warn("Sending failed. {}", cause.getMessage());
         }
     }

@@ -26,7 +26,7 @@ final class Profiles {
     private static final Logger LOG = LoggerFactory.getLogger(Profiles.class);
     private static final Pattern KEY =
             Pattern.compile("profile\\.([A-Za-z0-9][\\w-]{0,63})\\.(\\w+|environment\\.[A-Za-z_]\\w*)");
-    private static final Pattern VARIABLE = Pattern.compile("environment\\.([A-Za-z_]\\w*)");
+    private static final String VARIABLE_PREFIX = "environment.";
     private static final Pattern CONTAINERS_OWN =
             Pattern.compile("(service|component|felix|osgi|org\\.apache)\\..*|\uFEFF#?");
     private static final Map<String, Consumer<String>> CHECKS =
@@ -70,9 +70,8 @@ final class Profiles {
         Map<String, String> environment = new HashMap<>();
         Map<String, String> others = new HashMap<>();
         keys.forEach((key, value) -> {
-            Matcher variable = VARIABLE.matcher(key);
-            if (variable.matches()) {
-                environment.put(variable.group(1), Profile.unquoted(value));
+            if (key.startsWith(VARIABLE_PREFIX)) {
+                environment.put(key.substring(VARIABLE_PREFIX.length()), Profile.unquoted(value));
             } else {
                 others.put(key, value);
             }

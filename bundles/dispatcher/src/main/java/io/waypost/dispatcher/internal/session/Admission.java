@@ -1,6 +1,7 @@
 package io.waypost.dispatcher.internal.session;
 
 import io.waypost.WaypostException;
+import io.waypost.time.LogThrottle;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Collections;
@@ -20,20 +21,16 @@ import org.slf4j.LoggerFactory;
 final class Admission {
 
     private static final Logger LOG = LoggerFactory.getLogger(Admission.class);
-    private static final long LOG_PAUSE_NANOS = Duration.ofSeconds(5).toNanos();
 
     private final Map<InetAddress, Set<Greeting>> pending = new HashMap<>();
+    private final LogThrottle throttle = new LogThrottle(Duration.ofSeconds(5));
     private int count;
-    private long lastLog = System.nanoTime() - LOG_PAUSE_NANOS;
-    private long unlogged;
 
     /** Logs a refusal for want of room. They come in floods, so most are only counted. */
-    synchronized void logOverflow(WaypostException refusal) {
-        unlogged++;
-        if (System.nanoTime() - lastLog >= LOG_PAUSE_NANOS) {
-            LOG.warn("Turned away {} connections: {}", unlogged, refusal.getMessage());
-            lastLog = System.nanoTime();
-            unlogged = 0;
+    void logOverflow(WaypostException refusal) {
+        long refused = throttle.count();
+        if (refused > 0) {
+            LOG.warn("Turned away {} connections: {}", refused, refusal.getMessage());
         }
     }
 

@@ -183,15 +183,6 @@ final class Batch implements Request {
         }
     }
 
-    @Override
-    public void reply(Message message) {
-        if (id != Frames.UNCONFIRMED) {
-            byte[] frame = Frames.frame(Frames.REPLY, out -> message.writeTo(out.writeVarint(id)));
-            answer(frame, frame.length);
-            flush();
-        }
-    }
-
     private void refuse(WaypostException reason) {
         byte[] frame = session.answers.refusal(id, reason, original.readRest());
         answer(frame, frame.length);

@@ -108,7 +108,7 @@ final class Directory {
                 : oldestFirst(byName.getOrDefault(target, Set.of()));
     }
 
-    private static List<HubSession> oldestFirst(Collection<HubSession> sessions) {
+    static List<HubSession> oldestFirst(Collection<HubSession> sessions) {
         return sessions.stream()
                 .sorted(Comparator.comparingInt(HubSession::number))
                 .toList();

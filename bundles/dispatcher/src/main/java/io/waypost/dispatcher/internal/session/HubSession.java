@@ -351,6 +351,6 @@ final class HubSession implements Session, Stage, Valve.Gauge {
 
     @Override
     public String toString() {
-        return "%s (user %s, %s)".formatted(Printable.quote(name()), Printable.quote(principal.user()), address());
+        return PeerInfo.label(name(), principal.user(), address());
     }
 }

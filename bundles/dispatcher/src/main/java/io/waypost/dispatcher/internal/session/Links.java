@@ -6,7 +6,6 @@ import io.waypost.dispatcher.access.Operation;
 import io.waypost.dispatcher.internal.flow.Memory;
 import io.waypost.message.Message;
 import io.waypost.wire.Names;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -48,9 +47,7 @@ final class Links {
     }
 
     private List<HubSession> partnersOf(HubSession session) {
-        return of(session).keySet().stream()
-                .sorted(Comparator.comparingInt(HubSession::number))
-                .toList();
+        return Directory.oldestFirst(of(session).keySet());
     }
 
     /** Does nothing if the two are linked already. */

@@ -8,7 +8,6 @@ import io.waypost.dispatcher.access.Permissions;
 import io.waypost.dispatcher.access.Principal;
 import io.waypost.dispatcher.internal.extension.SessionEvents;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -133,8 +132,7 @@ public final class Roster {
 
     /** A group of attributes for each session, oldest first. */
     public List<Map<String, Object>> describe() {
-        return sessions.stream()
-                .sorted(Comparator.comparingInt(HubSession::number))
+        return Directory.oldestFirst(sessions).stream()
                 .map(HubSession::describe)
                 .toList();
     }

@@ -3,6 +3,7 @@ package io.waypost.dispatcher.internal.session;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.text.Printable;
+import io.waypost.time.LogThrottle;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,9 +17,6 @@ import org.slf4j.LoggerFactory;
 final class Tally {
 
     private static final Logger LOG = LoggerFactory.getLogger(Tally.class);
-
-    /** A client that is refused in a loop must not fill the log. */
-    private static final long LOG_PAUSE_NANOS = Duration.ofSeconds(5).toNanos();
 
     /** Sent and received are as the hub sees them. */
     enum Count {
@@ -44,9 +42,8 @@ final class Tally {
 
     private final HubSession session;
     private final AtomicLongArray counts = new AtomicLongArray(Count.values().length);
-    private String lastError = "";
-    private long lastLog = System.nanoTime() - LOG_PAUSE_NANOS;
-    private long unlogged;
+    private final LogThrottle throttle = new LogThrottle(Duration.ofSeconds(5));
+    private volatile String lastError = "";
 
     Tally(HubSession session) {
         this.session = session;
@@ -71,25 +68,18 @@ final class Tally {
                     default -> Count.RECEIVED_DROPPED;
                 },
                 1);
-        long before;
-        synchronized (this) {
-            lastError = reason.getMessage();
-            if (System.nanoTime() - lastLog < LOG_PAUSE_NANOS) {
-                unlogged++;
-                return;
-            }
-            lastLog = System.nanoTime();
-            before = unlogged;
-            unlogged = 0;
+        lastError = reason.getMessage();
+        long refused = throttle.count();
+        if (refused > 0) {
+            LOG.warn(
+                    "Refused a request from {}{}: {}",
+                    session,
+                    refused == 1 ? "" : ", and %d before it".formatted(refused - 1),
+                    Printable.escape(reason.getMessage()));
         }
-        LOG.warn(
-                "Refused a request from {}{}: {}",
-                session,
-                before == 0 ? "" : ", and %d before it".formatted(before),
-                Printable.escape(reason.getMessage()));
     }
 
-    synchronized String lastError() {
+    String lastError() {
         return lastError;
     }
 
