@@ -28,6 +28,10 @@ public final class ByteReader {
         return (int) INT.get(bytes, index);
     }
 
+    public static long longAt(byte[] bytes, int index) {
+        return (long) LONG.get(bytes, index);
+    }
+
     public ByteReader wrap(byte[] bytes, int from, int to) {
         array = bytes;
         position = from;
@@ -74,7 +78,7 @@ public final class ByteReader {
     }
 
     public long readLong() {
-        return (long) LONG.get(array, skip(Long.BYTES));
+        return longAt(array, skip(Long.BYTES));
     }
 
     /** Reads a number from 0 to 2^31 - 1, seven bits a byte, lowest first. */

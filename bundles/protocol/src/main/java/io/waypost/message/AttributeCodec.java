@@ -27,15 +27,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class AttributeCodec {
 
-    private static final int NULL = 0;
-    private static final int FALSE = 1;
-    private static final int TRUE = 2;
-    private static final int INTEGER = 3;
-    private static final int DOUBLE = 4;
-    private static final int TEXT = 5;
-    private static final int BYTES = 6;
-    private static final int LIST = 7;
-    private static final int GROUP = 8;
+    static final int NULL = 0;
+    static final int FALSE = 1;
+    static final int TRUE = 2;
+    static final int INTEGER = 3;
+    static final int DOUBLE = 4;
+    static final int TEXT = 5;
+    static final int BYTES = 6;
+    static final int LIST = 7;
+    static final int GROUP = 8;
 
     private AttributeCodec() {}
 
@@ -56,7 +56,7 @@ final class AttributeCodec {
         sorted.forEach((name, value) -> writeValue(out.writeSized(name), value, depth));
     }
 
-    private static void writeValue(ByteWriter out, @Nullable Object value, int depth) {
+    static void writeValue(ByteWriter out, @Nullable Object value, int depth) {
         if (value == null) {
             out.writeByte(NULL);
         } else if (value instanceof String text) {
@@ -85,8 +85,17 @@ final class AttributeCodec {
 
     private static void writeNested(ByteWriter out, int tag, int depth, Runnable content) {
         checkNesting(depth, MessageLimits.DEEPEST_NESTING);
-        int start = out.writeByte(tag).writeInt(0).size();
+        int start = beginNested(out, tag);
         content.run();
+        endNested(out, start);
+    }
+
+    /** Starts a list or group, and returns what {@link #endNested} needs. */
+    static int beginNested(ByteWriter out, int tag) {
+        return out.writeByte(tag).writeInt(0).size();
+    }
+
+    static void endNested(ByteWriter out, int start) {
         out.setInt(start - Integer.BYTES, out.size() - start);
     }
 
@@ -100,7 +109,7 @@ final class AttributeCodec {
         return Collections.unmodifiableMap(group);
     }
 
-    private static @Nullable Object readValue(ByteReader in) {
+    static @Nullable Object readValue(ByteReader in) {
         int tag = in.readByte();
         return switch (tag) {
             case NULL -> null;
@@ -116,7 +125,7 @@ final class AttributeCodec {
         };
     }
 
-    private static List<@Nullable Object> readList(ByteReader in, int length) {
+    static List<@Nullable Object> readList(ByteReader in, int length) {
         List<@Nullable Object> list = new ArrayList<>();
         int end = in.position() + length;
         while (in.position() < end) {
