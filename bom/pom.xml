@@ -38,6 +38,11 @@
       </dependency>
       <dependency>
         <groupId>io.waypost</groupId>
+        <artifactId>waypost-siena-filters</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.waypost</groupId>
         <artifactId>waypost-multicast-hello</artifactId>
         <version>${project.version}</version>
       </dependency>

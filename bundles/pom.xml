@@ -19,6 +19,7 @@
     <module>dispatcher</module>
     <module>auth</module>
     <module>broker</module>
+    <module>siena-filters</module>
     <module>multicast-hello</module>
     <module>stage-manager</module>
     <module>client</module>

@@ -41,6 +41,11 @@
     </dependency>
     <dependency>
       <groupId>io.waypost</groupId>
+      <artifactId>waypost-siena-filters</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
       <artifactId>waypost-multicast-hello</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -108,6 +113,11 @@
                   <file>src/main/config/io.waypost.broker.cfg</file>
                   <type>cfg</type>
                   <classifier>broker</classifier>
+                </artifact>
+                <artifact>
+                  <file>src/main/config/io.waypost.filters.cfg</file>
+                  <type>cfg</type>
+                  <classifier>filters</classifier>
                 </artifact>
                 <artifact>
                   <file>src/main/config/io.waypost.hello.cfg</file>

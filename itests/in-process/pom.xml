@@ -26,6 +26,11 @@
     </dependency>
     <dependency>
       <groupId>io.waypost</groupId>
+      <artifactId>waypost-siena-filters</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
       <artifactId>waypost-multicast-hello</artifactId>
       <scope>test</scope>
     </dependency>

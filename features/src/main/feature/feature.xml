@@ -6,6 +6,7 @@
   <feature name="waypost" version="${project.version}" description="The Waypost message hub">
     <feature version="${project.version}">waypost-auth</feature>
     <feature version="${project.version}">waypost-broker</feature>
+    <feature version="${project.version}">waypost-siena-filters</feature>
     <feature version="${project.version}">waypost-multicast-hello</feature>
     <feature version="${project.version}">waypost-stage-manager</feature>
     <feature version="${project.version}">waypost-client</feature>
@@ -49,6 +50,12 @@
     <feature version="${project.version}">waypost-dispatcher</feature>
     <configfile finalname="${karaf.etc}/io.waypost.broker.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/broker</configfile>
     <bundle start-level="60">mvn:io.waypost/waypost-broker/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-siena-filters" version="${project.version}" description="Content filters and sequences">
+    <feature version="${project.version}">waypost-broker</feature>
+    <configfile finalname="${karaf.etc}/io.waypost.filters.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/filters</configfile>
+    <bundle start-level="59">mvn:io.waypost/waypost-siena-filters/${project.version}</bundle>
   </feature>
 
   <feature name="waypost-multicast-hello" version="${project.version}" description="Announces the hub">

@@ -1,6 +1,7 @@
 package io.waypost.broker;
 
 import io.waypost.dispatcher.Session;
+import io.waypost.filter.Filter;
 import io.waypost.topic.TopicPattern;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
@@ -9,8 +10,12 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface Broker {
 
-    /** One pattern that one client listens to. */
-    record Interest(Session client, TopicPattern pattern) {}
+    /**
+     * One subscription.
+     *
+     * @param filter {@link Filter#everything} if it has none; for a sequence, it matches what any step does
+     */
+    record Interest(Session client, TopicPattern pattern, Filter filter) {}
 
     /** Every subscription, grouped by client. */
     List<Interest> interests();
@@ -18,6 +23,6 @@ public interface Broker {
     /** The patterns that a client is subscribed to. */
     List<TopicPattern> topicsOf(Session client);
 
-    /** The clients that would get a message on this topic. */
+    /** The clients that would get a message on this topic, if it passed their filters. */
     List<Session> clientsOf(String topic);
 }

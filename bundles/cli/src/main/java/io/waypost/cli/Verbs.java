@@ -14,16 +14,21 @@ import io.waypost.cli.internal.StageVerbs;
 import io.waypost.cli.internal.Status;
 import io.waypost.cli.internal.Sub;
 import io.waypost.cli.internal.SubscriptionList;
+import io.waypost.cli.internal.TryFilter;
 import io.waypost.cli.internal.Who;
 import io.waypost.text.Printable;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
 /** The verbs that work in both places, and the one way in which all are parsed. */
 public final class Verbs {
+
+    private static final Pattern DURATION = Pattern.compile("(?<number>\\d{1,9}(\\.\\d+)?|\\.\\d+)(?<unit>ms|[smhd]?)");
 
     private Verbs() {}
 
@@ -31,6 +36,7 @@ public final class Verbs {
         return List.of(
                 Pub::new,
                 Sub::new,
+                TryFilter::new,
                 Who::new,
                 Listen::new,
                 Send::new,
@@ -57,7 +63,9 @@ public final class Verbs {
                         .scopeType(CommandLine.ScopeType.INHERIT)
                         .description("Shows this help.")
                         .build());
-        return command.setExpandAtFiles(false).setUsageHelpWidth(100).registerConverter(Duration.class, Verbs::seconds);
+        return command.setExpandAtFiles(false)
+                .setUsageHelpWidth(100)
+                .registerConverter(Duration.class, Verbs::duration);
     }
 
     public static String explain(ParameterException mistake) {
@@ -69,10 +77,20 @@ public final class Verbs {
                         mistake.getCommandLine().getCommandSpec().qualifiedName());
     }
 
-    private static Duration seconds(String text) {
-        if (!text.matches("(\\d{1,9}(\\.\\d+)?|\\.\\d+)s?")) {
-            throw new CommandLine.TypeConversionException(Printable.quote(text) + " is not a number of seconds.");
+    /** Seconds, unless a unit follows. */
+    private static Duration duration(String text) {
+        Matcher parts = DURATION.matcher(text);
+        if (!parts.matches()) {
+            throw new CommandLine.TypeConversionException(
+                    Printable.quote(text) + " is not a number of seconds, or a time such as 500ms, 5m or 2h.");
         }
-        return Duration.ofNanos(Math.round(Double.parseDouble(text.replace("s", "")) * 1e9));
+        double unitNanos = switch (parts.group("unit")) {
+            case "ms" -> 1e6;
+            case "m" -> 60e9;
+            case "h" -> 3600e9;
+            case "d" -> 86_400e9;
+            default -> 1e9;
+        };
+        return Duration.ofNanos(Math.round(Double.parseDouble(parts.group("number")) * unitNanos));
     }
 }

@@ -1,6 +1,8 @@
 package io.waypost.client;
 
 import io.waypost.WaypostException;
+import io.waypost.filter.Filter;
+import io.waypost.filter.Sequence;
 import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
 import java.util.Collection;
@@ -41,11 +43,33 @@ public interface Hub extends AutoCloseable {
         return subscribe(List.of(pattern), listener, options).get(0);
     }
 
-    /** Subscribes to all the patterns or none. The listener gets a message once, however many of them match. */
-    List<Subscription> subscribe(Collection<String> patterns, Listener listener, SubscribeOption... options);
+    /** Takes only the messages that match the filter. The hub sends no others. */
+    default Subscription subscribe(String pattern, Filter filter, Listener listener, SubscribeOption... options) {
+        return subscribe(List.of(pattern), List.of(filter), listener, options).get(0);
+    }
 
-    /** Ends this client's subscriptions to exactly these patterns, and returns how many there were. */
+    /** Subscribes to all the patterns or none. The listener gets a message once, however many of them match. */
+    default List<Subscription> subscribe(Collection<String> patterns, Listener listener, SubscribeOption... options) {
+        return subscribe(patterns, List.of(Filter.everything()), listener, options);
+    }
+
+    /** Subscribes to each pattern under each filter, all or none, and far faster than one at a time. */
+    List<Subscription> subscribe(
+            Collection<String> patterns, Collection<Filter> filters, Listener listener, SubscribeOption... options);
+
+    /** Has the hub look for the sequence among the messages of the pattern, and deliver each match whole. */
+    Subscription subscribe(String pattern, Sequence sequence, SequenceListener listener, SubscribeOption... options);
+
+    /** Ends this client's subscriptions to exactly these patterns, whatever their filters, and returns how many there were. */
     int unsubscribe(String... patterns);
+
+    /** Ends this client's subscriptions whose filters this one {@linkplain Filter#covers covers}, and returns how many. */
+    default int unsubscribe(Filter covering) {
+        return unsubscribe("#", covering);
+    }
+
+    /** Like {@link #unsubscribe(Filter)}, among those that take no topic outside this pattern. */
+    int unsubscribe(String pattern, Filter covering);
 
     int unsubscribeAll();
 

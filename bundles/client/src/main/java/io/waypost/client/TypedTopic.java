@@ -1,5 +1,6 @@
 package io.waypost.client;
 
+import io.waypost.filter.Filter;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -26,6 +27,11 @@ public final class TypedTopic<T> {
 
     /** A body that is not of the type is logged and passed over. To hear of gaps, use {@link Hub#subscribe}. */
     public Subscription subscribe(Consumer<? super T> consumer, SubscribeOption... options) {
-        return hub.subscribe(name, delivery -> consumer.accept(delivery.body(serializer)), options);
+        return subscribe(Filter.everything(), consumer, options);
+    }
+
+    /** Takes only what matches the filter, which can read a JSON body as {@code body.x.y}. */
+    public Subscription subscribe(Filter filter, Consumer<? super T> consumer, SubscribeOption... options) {
+        return hub.subscribe(name, filter, delivery -> consumer.accept(delivery.body(serializer)), options);
     }
 }

@@ -28,6 +28,9 @@ public interface Request {
      */
     boolean deliver(Inbox receiver, int[] subscriptions, int count, byte[] bytes, int from, int to);
 
+    /** Like {@link #deliver} for one subscription, with bytes of that receiver's own before the topic. */
+    boolean deliverAfter(Inbox receiver, int subscription, byte[] preface, byte[] bytes, int from, int to);
+
     /** Whether this is off the I/O threads, so that {@link #callOut} may be used. */
     boolean isOffloaded();
 

@@ -4,6 +4,7 @@ import io.waypost.WaypostException;
 import io.waypost.dispatcher.access.Permissions;
 import io.waypost.dispatcher.access.Principal;
 import io.waypost.message.Message;
+import io.waypost.message.Sender;
 import io.waypost.peer.PeerInfo;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -21,6 +22,9 @@ public interface Session {
     Message attributes();
 
     Principal principal();
+
+    /** What the hub stamps on this client's messages. */
+    Sender sender();
 
     /** What the client may do now. A change of rules replaces the object. */
     Permissions permissions();

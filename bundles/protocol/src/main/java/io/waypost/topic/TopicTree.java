@@ -70,6 +70,10 @@ public final class TopicTree<V> {
         }
     }
 
+    public boolean isEmpty() {
+        return exact.isEmpty() && root.isEmpty();
+    }
+
     /** Shows the visitor the value of each matching pattern, and returns the bitwise or of its answers. */
     public int match(TopicName topic, ToIntFunction<V> visitor) {
         int found =

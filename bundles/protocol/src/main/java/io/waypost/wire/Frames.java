@@ -52,10 +52,22 @@ public final class Frames {
     /** A flag of SUBSCRIBE: leave out what this client publishes itself. */
     public static final int NO_ECHO = 1;
 
+    /** A flag of SUBSCRIBE: a filter follows each pattern. */
+    public static final int FILTERED = 2;
+
+    /** A flag of SUBSCRIBE: a sequence follows each pattern. */
+    public static final int SEQUENCE = 4;
+
+    /** A flag of SUBSCRIBE: the subscriptions start suspended. */
+    public static final int SUSPENDED = 8;
+
     /** The id of a request that wants an answer only if it is refused. */
     public static final int UNCONFIRMED = 0;
 
     public static final int LENGTH_BYTES = Integer.BYTES;
+
+    /** Room in a client's frame for its other fields, and for a topic that is over its own limit and gets a refusal. */
+    public static final int BEYOND_MESSAGE = 64 * 1024;
 
     /** The longest frame before the hub has said welcome. */
     public static final int LONGEST_BEFORE_LOGIN = 4096;

@@ -11,6 +11,8 @@ public final class Names {
     public static final String CLIENT_LIST = "client-list";
     public static final String CLIENT_DISCONNECT = "client-disconnect";
     public static final String SUBSCRIPTION_LIST = "subscription-list";
+    public static final String SUBSCRIPTION_SUSPEND = "subscription-suspend";
+    public static final String SUBSCRIPTION_RESUME = "subscription-resume";
     public static final String PEER_LIST = "peer-list";
     public static final String WATCH = "watch";
     public static final String WATCH_SUSPEND = "watch-suspend";
@@ -27,7 +29,10 @@ public final class Names {
     /** Notice: a change of rules leaves some subscriptions nothing to read. */
     public static final String SUBSCRIPTIONS_DENIED = "subscriptions-denied";
 
-    /** Notice: the broker stopped, and forgot the client's subscriptions. */
+    /** Notice: the hub dropped begun matches of a sequence. */
+    public static final String MATCHES_DROPPED = "matches-dropped";
+
+    /** Notice: the broker or its filter engine stopped, and forgot the client's subscriptions or the filtered ones. */
     public static final String SUBSCRIPTIONS_LOST = "subscriptions-lost";
 
     /** Notice: the client has been linked with another. */
@@ -43,10 +48,12 @@ public final class Names {
     public static final Set<String> PEER_ACTIONS =
             Set.of(PEER_LIST, WATCH, WATCH_SUSPEND, WATCH_RESUME, UNWATCH, LISTEN, UNLISTEN, LINK, UNLINK);
 
+    private static final Set<String> OPEN_ACTIONS = Set.of(IDENTIFY, SUBSCRIPTION_SUSPEND, SUBSCRIPTION_RESUME);
+
     private Names() {}
 
-    /** Anyone who has logged in may ask who the hub is. */
+    /** Anyone who has logged in may ask who the hub is, and manage subscriptions of their own. */
     public static boolean needsCallRule(String action) {
-        return !PEER_ACTIONS.contains(action) && !action.equals(IDENTIFY);
+        return !PEER_ACTIONS.contains(action) && !OPEN_ACTIONS.contains(action);
     }
 }

@@ -7,6 +7,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.Architectures;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -17,22 +18,27 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("/itests/"))
             .importPackages("io.waypost");
 
+    private static final String[] PROTOCOL = Stream.of(
+                    "",
+                    ".bytes",
+                    ".filter",
+                    ".hello",
+                    ".peer",
+                    ".message",
+                    ".text",
+                    ".time",
+                    ".topic",
+                    ".transport",
+                    ".wire")
+            .map("io.waypost"::concat)
+            .toArray(String[]::new);
+
     @Test
     void theBundlesArrowsPointOneWay() {
         Architectures.layeredArchitecture()
                 .consideringOnlyDependenciesInAnyPackage("io.waypost..")
                 .layer("protocol")
-                .definedBy(
-                        "io.waypost",
-                        "io.waypost.bytes",
-                        "io.waypost.hello",
-                        "io.waypost.peer",
-                        "io.waypost.message",
-                        "io.waypost.text",
-                        "io.waypost.time",
-                        "io.waypost.topic",
-                        "io.waypost.transport",
-                        "io.waypost.wire")
+                .definedBy(PROTOCOL)
                 .layer("mina")
                 .definedBy("io.waypost.mina..")
                 .layer("dispatcher")
@@ -41,6 +47,8 @@ class ArchitectureTest {
                 .definedBy("io.waypost.auth..")
                 .layer("broker")
                 .definedBy("io.waypost.broker..")
+                .layer("filters")
+                .definedBy("io.waypost.siena..")
                 .layer("hello")
                 .definedBy("io.waypost.multicast..")
                 .layer("stage")
@@ -61,6 +69,8 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("protocol", "dispatcher")
                 .whereLayer("broker")
                 .mayOnlyAccessLayers("protocol", "dispatcher")
+                .whereLayer("filters")
+                .mayOnlyAccessLayers("protocol", "dispatcher", "broker")
                 .whereLayer("hello")
                 .mayOnlyAccessLayers("protocol", "dispatcher")
                 .whereLayer("stage")
@@ -76,7 +86,8 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"mina", "dispatcher", "auth", "broker", "multicast", "stage", "client", "cli", "shell"})
+    @ValueSource(
+            strings = {"mina", "dispatcher", "auth", "broker", "siena", "multicast", "stage", "client", "cli", "shell"})
     void aBundlesInternalsAreItsOwn(String bundle) {
         classes()
                 .that()

@@ -17,6 +17,7 @@ import io.waypost.dispatcher.internal.Dispatcher;
 import io.waypost.harness.Distribution;
 import io.waypost.message.Message;
 import io.waypost.mina.MinaTransport;
+import io.waypost.siena.internal.SienaFilters;
 import io.waypost.text.TextFiles;
 import io.waypost.transport.Address;
 import io.waypost.wire.Installation;
@@ -63,6 +64,7 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
     Dispatcher dispatcher;
     Auth auth;
     TopicBroker broker;
+    SienaFilters filters;
     private MinaTransport transport;
     private final Map<String, Object> settings =
             new HashMap<>(Map.of("listeners", "ka:127.0.0.1:" + Distribution.freePort()));
@@ -79,6 +81,8 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
     void start() {
         transport = new MinaTransport();
         dispatcher = new Dispatcher(transport, new Installation(etc), "1.0", () -> Set.of("broker"), settings);
+        filters = new SienaFilters(Map.of());
+        dispatcher.status().sources().add(filters);
         startAuth();
         startBroker();
     }
@@ -107,6 +111,7 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
 
     void startBroker() {
         broker = new TopicBroker(Map.of());
+        broker.setEngine(filters);
         dispatcher.extensions().events.add(broker);
         dispatcher.extensions().actions.put(broker, Map.of("service.ranking", ActionHandler.BUILT_IN_RANKING));
         dispatcher.extensions().add(broker);

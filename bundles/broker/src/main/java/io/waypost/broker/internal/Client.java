@@ -29,6 +29,10 @@ final class Client {
         this.session = session;
     }
 
+    synchronized Optional<Entry> entry(long id) {
+        return Optional.ofNullable(id == (int) id ? entries.get((int) id) : null);
+    }
+
     synchronized List<Entry> snapshot() {
         return List.copyOf(entries.values());
     }

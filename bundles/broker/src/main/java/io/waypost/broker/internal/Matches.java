@@ -1,12 +1,16 @@
 package io.waypost.broker.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import io.waypost.filter.Content;
 import io.waypost.topic.TopicName;
 import io.waypost.topic.TopicTree;
 import java.util.Arrays;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the subscriptions that match a topic, sorted by inbox. It is reused from message to message, and allocates only
+ * Finds the subscriptions that match a message, sorted by inbox. It is reused from message to message, and allocates only
  * to grow. For one thread at a time.
  */
 final class Matches implements ToIntFunction<Entry[]> {
@@ -21,27 +25,58 @@ final class Matches implements ToIntFunction<Entry[]> {
     int count;
     private Entry[] merged = NONE;
     private Entry[] spare = NONE;
+    private @Nullable FilterMatches filtered;
     private int mergedCount;
     private int[] ids = new int[1];
 
+    /** Finds those without a filter. */
     void find(TopicTree<Entry[]> index) {
         count = 0;
         index.match(topic, this);
     }
 
+    /** Adds those whose filters pass the message, which follows its topic in those bytes. */
+    @SuppressWarnings("ReferenceEquality")
+    void findFiltered(@Nullable Filtering filtering, byte[] bytes, int from, int to) {
+        if (filtering == null || filtering.indexes.isEmpty()) {
+            // An engine that has gone is not kept.
+            if (filtered != null) {
+                filtered = null;
+            }
+            return;
+        }
+        if (filtered == null || filtered.filtering != filtering) {
+            filtered = new FilterMatches(filtering);
+        }
+        filtered.find(topic, bytes, from, to);
+        if (filtered.count > 0) {
+            merge(filtered.entries, filtered.count);
+        }
+    }
+
+    /** The message, once a filter has matched it. */
+    Content content() {
+        return requireNonNull(filtered).content;
+    }
+
     @Override
     public int applyAsInt(Entry[] more) {
+        merge(more, more.length);
+        return 0;
+    }
+
+    private void merge(Entry[] more, int length) {
         if (count == 0) {
             entries = more;
-            count = more.length;
-            return 0;
+            count = length;
+            return;
         }
-        int total = count + more.length;
+        int total = count + length;
         Entry[] target = spare.length >= total ? spare : new Entry[total * 2];
         int left = 0;
         int right = 0;
         for (int i = 0; i < total; i++) {
-            boolean fromLeft = right == more.length || (left < count && entries[left].order <= more[right].order);
+            boolean fromLeft = right == length || (left < count && entries[left].order <= more[right].order);
             target[i] = fromLeft ? entries[left++] : more[right++];
         }
         spare = merged;
@@ -49,7 +84,6 @@ final class Matches implements ToIntFunction<Entry[]> {
         mergedCount = total;
         entries = target;
         count = total;
-        return 0;
     }
 
     /** Room for the ids of one delivery. */
@@ -64,6 +98,9 @@ final class Matches implements ToIntFunction<Entry[]> {
     void clear() {
         topic.release();
         entries = NONE;
+        if (filtered != null) {
+            filtered.clear();
+        }
         if (mergedCount > 0) {
             Arrays.fill(merged, 0, mergedCount, null);
             Arrays.fill(spare, 0, Math.min(spare.length, mergedCount), null);

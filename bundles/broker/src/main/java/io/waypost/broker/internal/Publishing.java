@@ -9,6 +9,7 @@ import io.waypost.bytes.ByteWriter;
 import io.waypost.dispatcher.Request;
 import io.waypost.dispatcher.Session;
 import io.waypost.dispatcher.access.Operation;
+import io.waypost.filter.Content;
 import io.waypost.message.Message;
 import io.waypost.text.Printable;
 import io.waypost.topic.TopicName;
@@ -67,15 +68,22 @@ final class Publishing {
         checkAllowed(sender.session, topic);
         request.messageLimits().check(frame);
 
-        Conversion conversion = hooks.seePublications()
-                ? consult(
-                        request,
-                        hooks,
-                        sender,
-                        topic.toString(),
-                        Message.readChecked(frame.wrap(bytes, messageStart, frame.limit()), null))
-                : null;
-        request.confirm(route(request, sender, bytes, from, frame.limit(), conversion));
+        if (!hooks.seePublications()) {
+
+            request.confirm(route(request, sender, bytes, from, frame.limit(), null));
+            return;
+        }
+        String name = topic.toString();
+        Message message = consult(
+                request,
+                hooks,
+                sender,
+                name,
+                Message.readChecked(frame.wrap(bytes, messageStart, frame.limit()), null));
+        byte[] plain = payload(name, message);
+
+        request.confirm(
+                route(request, sender, plain, 0, plain.length, conversion(request, hooks, name, message, plain)));
     }
 
     private static void checkAllowed(Session sender, TopicName topic) {
@@ -96,6 +104,7 @@ final class Publishing {
     private int route(Request request, Client sender, byte[] bytes, int from, int to, @Nullable Conversion conversion) {
         Matches matches = sender.matches;
         matches.find(registry.index);
+        matches.findFiltered(registry.engines.current(), bytes, from, to);
         Entry[] entries = matches.entries;
         int total = matches.count;
         int[] ids = matches.ids();
@@ -104,14 +113,23 @@ final class Publishing {
         int next = 0;
         while (next < total) {
             Entry first = entries[next];
+            boolean reached = false;
             int count = 0;
             for (; next < total && entries[next].order == first.order; next++) {
                 Entry entry = entries[next];
-                if ((entry.client != sender || (entry.echo && echo)) && entry.mayRead(matches.topic)) {
-                    ids[count++] = entry.id;
+                if ((entry.client != sender || (entry.echo && echo))
+                        && entry.mayRead(matches.topic)
+                        && !entry.skips()) {
+                    if (entry.tracker == null) {
+                        ids[count++] = entry.id;
+                    } else {
+                        reached |= conversion == null
+                                ? Sequences.offer(request, entry, matches.content(), bytes, from, to)
+                                : offerConverted(request, entry, matches.content(), conversion);
+                    }
                 }
             }
-            boolean reached = count > 0
+            reached |= count > 0
                     && (conversion == null
                             ? request.deliver(first.inbox, ids, count, bytes, from, to)
                             : deliverConverted(request, first, ids, count, conversion));
@@ -128,14 +146,23 @@ final class Publishing {
         return payload != null && request.deliver(to.inbox, ids, count, payload, 0, payload.length);
     }
 
-    private static Conversion consult(Request request, Hooks hooks, Client sender, String topic, Message sent) {
+    private static boolean offerConverted(Request request, Entry to, Content content, Conversion conversion) {
+        byte[] payload = conversion.forClient(to.client);
+        return payload != null && Sequences.offer(request, to, content, payload, 0, payload.length);
+    }
+
+    /** Returns the message as the hub and its filters see it. */
+    private static Message consult(Request request, Hooks hooks, Client sender, String topic, Message sent) {
         Message message = hooks.serializerOf(request, sender)
                 .map(serializer ->
                         request.callOut("The body serializer", () -> sent.withBody(serializer.fromClient(sent.body()))))
                 .orElse(sent);
         hooks.authorize(request, new RequestAuthorizer.Publish(topic, message));
         hooks.inspect(request, new Publication(sender.session, topic, message));
-        byte[] plain = payload(topic, message);
+        return message;
+    }
+
+    private static Conversion conversion(Request request, Hooks hooks, String topic, Message message, byte[] plain) {
         return receiver -> {
             try {
                 return hooks.serializerOf(request, receiver)

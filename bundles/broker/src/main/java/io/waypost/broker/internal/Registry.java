@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.waypost.ErrorCode;
 import io.waypost.dispatcher.Session;
+import io.waypost.text.Utf8;
 import io.waypost.topic.TopicPattern;
 import io.waypost.topic.TopicTree;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,12 +18,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** All subscriptions, by pattern and by client, within their limits. Matching takes no lock. */
 final class Registry {
 
     /** Each pattern's entries are sorted by inbox, in an array that is replaced and never changed. */
     final TopicTree<Entry[]> index = new TopicTree<>();
+
+    /** Entries with a condition are with the engine instead. */
+    final Engines engines = new Engines();
 
     private final Map<Session, Client> clients = new ConcurrentHashMap<>();
     private final Map<String, Integer> countByUser = new HashMap<>();
@@ -71,35 +75,64 @@ final class Registry {
         return count;
     }
 
+    /** Every subscription, by client and inbox. */
+    Stream<Entry> all() {
+        return clients().stream().flatMap(client -> client.snapshot().stream()).sorted(Entry.BY_INBOX);
+    }
+
+    /** Those that would get a message on this topic, if it passed their filters. */
+    Stream<Entry> on(String topic) {
+        Matches matches = new Matches();
+        byte[] bytes = Utf8.encode(topic);
+        matches.topic.pointAt(bytes, 0, bytes.length);
+        matches.find(index);
+        return Stream.concat(
+                        Arrays.stream(matches.entries, 0, matches.count),
+                        Stream.ofNullable(engines.current()).flatMap(filtering -> filtering.on(matches.topic).stream()))
+                .filter(entry -> entry.mayRead(matches.topic))
+                .sorted(Entry.BY_INBOX);
+    }
+
     /** Adds all or none, and returns the patterns of the ids that are new. */
-    List<TopicPattern> add(Client client, int inbox, boolean echo, Map<Integer, TopicPattern> patterns) {
+    List<TopicPattern> add(Client client, int inbox, int flags, Collection<Wish> wishes) {
         synchronized (client) {
             if (closed) {
                 throw ErrorCode.UNAVAILABLE.because("The hub's broker has stopped.");
             }
-            Map<Integer, TopicPattern> fresh = new LinkedHashMap<>(patterns);
-            fresh.keySet().removeIf(id -> !client.session.isOpen() || client.entries.containsKey(id));
-            reserve(client.session.principal().user(), fresh.values());
-            List<Entry> entries = new ArrayList<>();
-            fresh.forEach((id, pattern) ->
-                    entries.add(new Entry(client, client.session.openInbox(inbox), id, pattern, echo)));
+            if (!wishes.stream().allMatch(wish -> engines.serves(wish.condition()))) {
+                throw engines.absence();
+            }
+            List<Wish> fresh = wishes.stream()
+                    .filter(wish -> client.session.isOpen() && !client.entries.containsKey(wish.id()))
+                    .toList();
+            reserve(client.session.principal().user(), fresh);
+            List<Entry> entries = fresh.stream()
+                    .map(wish -> new Entry(client, client.session.openInbox(inbox), wish, flags))
+                    .toList();
             for (Entry entry : entries) {
                 entry.review(client.session.permissions());
                 client.entries.put(entry.id, entry);
+                if (entry.condition != null) {
+                    entry.condition.owner().link(entry, entry.condition);
+                }
             }
-            byPattern(entries).forEach(this::link);
-            return List.copyOf(fresh.values());
+            plainByPattern(entries).forEach(this::link);
+            return fresh.stream().map(Wish::pattern).toList();
         }
     }
 
-    private synchronized void reserve(String user, Collection<TopicPattern> patterns) {
-        long bytes = patterns.stream().mapToLong(Entry::weigh).sum();
-        checkCount(countByUser.getOrDefault(user, 0) + patterns.size());
-        if (usedBytes + bytes > budgetBytes) {
+    private synchronized void reserve(String user, List<Wish> wishes) {
+        long bytes = wishes.stream().mapToLong(Wish::weight).sum();
+        checkCount(countByUser.getOrDefault(user, 0) + wishes.size());
+        checkWeight(usedBytes + bytes);
+        account(user, wishes.size(), bytes);
+    }
+
+    synchronized void checkWeight(long bytes) {
+        if (bytes > budgetBytes) {
             throw ErrorCode.LIMIT.because(
                     "The hub's subscriptions may take %d bytes (subscriptionBudgetBytes).".formatted(budgetBytes));
         }
-        account(user, patterns.size(), bytes);
     }
 
     synchronized void checkCount(int ofOneUser) {
@@ -109,7 +142,7 @@ final class Registry {
         }
     }
 
-    private void account(String user, int more, long bytes) {
+    private synchronized void account(String user, int more, long bytes) {
         countByUser.merge(user, more, Integer::sum);
         countByUser.remove(user, 0);
         count += more;
@@ -117,8 +150,9 @@ final class Registry {
     }
 
     /** Each pattern's array is then copied once, however many of its entries change. */
-    private static Collection<List<Entry>> byPattern(List<Entry> entries) {
+    private static Collection<List<Entry>> plainByPattern(List<Entry> entries) {
         return entries.stream()
+                .filter(entry -> entry.condition == null)
                 .collect(Collectors.groupingBy(entry -> entry.pattern.text()))
                 .values();
     }
@@ -141,7 +175,16 @@ final class Registry {
                     .map(client.entries::remove)
                     .filter(Objects::nonNull)
                     .toList();
-            byPattern(removed).forEach(this::unlink);
+            plainByPattern(removed).forEach(this::unlink);
+            for (Entry entry : removed) {
+                if (entry.condition != null) {
+                    entry.condition.owner().unlink(entry, entry.condition);
+                }
+            }
+            account(
+                    client.session.principal().user(),
+                    -removed.size(),
+                    -removed.stream().mapToLong(Entry::weight).sum());
         }
         removed.forEach(entry -> entry.inbox.release());
         return removed.stream().map(entry -> entry.pattern).toList();
@@ -158,7 +201,16 @@ final class Registry {
         } else {
             index.put(first.pattern, left.toArray(Entry[]::new));
         }
-        account(first.client.session.principal().user(), -entries.size(), -entries.size() * Entry.weigh(first.pattern));
+    }
+
+    /** Removes those of a client's subscriptions whose engine has gone, and returns their patterns. */
+    List<TopicPattern> forgetUnserved(Client client) {
+        return remove(
+                client,
+                client.snapshot().stream()
+                        .filter(entry -> !engines.serves(entry.condition))
+                        .map(entry -> entry.id)
+                        .toList());
     }
 
     /** Forgets a client, and returns the patterns that it had. */

@@ -1,22 +1,18 @@
 package io.waypost.broker.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.waypost.ErrorCode;
 import io.waypost.broker.RequestAuthorizer;
 import io.waypost.broker.SubscriptionListener;
 import io.waypost.bytes.ByteReader;
 import io.waypost.dispatcher.Request;
 import io.waypost.dispatcher.Session;
-import io.waypost.dispatcher.access.Operation;
 import io.waypost.dispatcher.access.Permissions;
 import io.waypost.message.Message;
-import io.waypost.text.Utf8;
-import io.waypost.topic.TopicName;
 import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Frames;
 import io.waypost.wire.Names;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +23,7 @@ import java.util.function.BiConsumer;
  * Starts and ends subscriptions, whose ids and inboxes the client chooses.
  *
  * <pre>
- * SUBSCRIBE   = id:varint  inbox:varint  flags:u8  count:varint { subscription:varint  pattern:text }
+ * SUBSCRIBE   = id:varint  inbox:varint  flags:u8  count:varint { subscription }        see WishReader
  * UNSUBSCRIBE = id:varint  count:varint { subscription:varint }
  * </pre>
  */
@@ -35,6 +31,9 @@ final class Subscribing {
 
     /** A longer request is many subscriptions, and too much work for an I/O thread. */
     private static final int LONGEST_INLINE = 2048;
+
+    private static final int LAYOUTS = Frames.FILTERED | Frames.SEQUENCE;
+    private static final int KNOWN_FLAGS = LAYOUTS | Frames.NO_ECHO | Frames.SUSPENDED;
 
     private final Registry registry;
 
@@ -53,43 +52,25 @@ final class Subscribing {
         Session session = request.session();
         int inbox = frame.readVarint();
         int flags = frame.readByte();
-        if ((flags & ~Frames.NO_ECHO) != 0) {
+        if ((flags & ~KNOWN_FLAGS) != 0 || (flags & LAYOUTS) == LAYOUTS) {
             throw ErrorCode.INVALID.because("This hub does not know the subscription flags %d.".formatted(flags));
         }
-        Map<Integer, TopicPattern> patterns = new LinkedHashMap<>();
-        for (int left = readCount(frame); left > 0; left--) {
-            patterns.put(frame.readVarint(), readPattern(request, frame));
-        }
-        hooks.authorize(request, new RequestAuthorizer.Subscribe(List.copyOf(patterns.values())));
-        List<TopicPattern> added = registry.add(registry.clientOf(session), inbox, flags != Frames.NO_ECHO, patterns);
+        Collection<Wish> wishes = new WishReader(request, frame, flags, registry).read();
+        hooks.authorize(
+                request,
+                new RequestAuthorizer.Subscribe(
+                        wishes.stream().map(Wish::pattern).toList()));
+        List<TopicPattern> added = registry.add(registry.clientOf(session), inbox, flags, wishes);
         tell(request, hooks, added, (listener, pattern) -> listener.subscribed(session, pattern));
-        if (registry.isClosed()) {
-            // The notice that closing sent may have come before the confirmation, when it meant nothing to the client.
-            session.notice(Names.SUBSCRIPTIONS_LOST, Message.EMPTY);
+        // The notice that a stop sent may have come before the confirmation, when it meant nothing to the client.
+        if (registry.isClosed() || !wishes.stream().allMatch(wish -> registry.engines.serves(wish.condition()))) {
+            tellLost(session, !registry.isClosed());
         }
         return true;
     }
 
-    private int readCount(ByteReader frame) {
-        int count = frame.readVarint();
-        registry.checkCount(count);
-        return count;
-    }
-
-    private static TopicPattern readPattern(Request request, ByteReader frame) {
-        byte[] bytes = frame.readSized();
-        TopicName.checkLength(bytes.length, request.maxTopicBytes());
-        if (!Utf8.isValid(bytes, 0, bytes.length)) {
-            throw ErrorCode.INVALID.because("A topic pattern is not UTF-8.");
-        }
-        TopicPattern pattern = new TopicPattern(new String(bytes, UTF_8));
-        if (pattern.text().startsWith("$")) {
-            throw Publishing.reserved(pattern.text());
-        }
-        if (request.session().permissions().reach(Operation.SUBSCRIBE, pattern) == Permissions.Reach.NONE) {
-            throw Operation.SUBSCRIBE.denial(request.session().principal(), pattern.text());
-        }
-        return pattern;
+    static void tellLost(Session session, boolean filteredOnly) {
+        session.notice(Names.SUBSCRIPTIONS_LOST, Message.of("filtered", filteredOnly));
     }
 
     boolean unsubscribe(Request request, ByteReader frame, Hooks hooks) {

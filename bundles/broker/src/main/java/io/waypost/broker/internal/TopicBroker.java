@@ -6,6 +6,7 @@ import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 import io.waypost.WaypostException;
 import io.waypost.broker.BodySerializerProvider;
 import io.waypost.broker.Broker;
+import io.waypost.broker.FilterEngine;
 import io.waypost.broker.PublishInterceptor;
 import io.waypost.broker.RequestAuthorizer;
 import io.waypost.broker.SubscriptionListener;
@@ -19,24 +20,24 @@ import io.waypost.dispatcher.SessionListener;
 import io.waypost.dispatcher.StatusSource;
 import io.waypost.dispatcher.config.Ranked;
 import io.waypost.dispatcher.config.Settings;
+import io.waypost.filter.Filter;
 import io.waypost.message.Message;
-import io.waypost.text.Utf8;
 import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Frames;
-import io.waypost.wire.Names;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.ConfigurationPolicy;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.metatype.annotations.Designate;
 
 /** Plugs topics into the dispatcher, by the same services that any other bundle would register. */
@@ -54,6 +55,7 @@ public final class TopicBroker
     private final Registry registry = new Registry();
     private final Publishing publishing = new Publishing(registry);
     private final Subscribing subscribing = new Subscribing(registry);
+    private final SubscriptionActions actions = new SubscriptionActions(registry);
     private final Ranked<PublishInterceptor> interceptors = new Ranked<>();
     private final List<RequestAuthorizer> authorizers = new ArrayList<>();
     private final List<BodySerializerProvider> providers = new ArrayList<>();
@@ -73,6 +75,7 @@ public final class TopicBroker
         registry.configure(
                 config.maxSubscriptionsPerUser(),
                 budget > 0 ? budget : Runtime.getRuntime().maxMemory() / 4);
+        registry.engines.setMaxFilterBytes(config.maxFilterBytes());
         publishing.setEcho(config.echo());
         changeHooks(() -> {
             required.clear();
@@ -88,7 +91,7 @@ public final class TopicBroker
         for (Client client : registry.clients()) {
             if (!client.snapshot().isEmpty()) {
                 forget(client.session);
-                client.session.notice(Names.SUBSCRIPTIONS_LOST, Message.EMPTY);
+                Subscribing.tellLost(client.session, false);
             }
         }
     }
@@ -111,38 +114,21 @@ public final class TopicBroker
 
     @Override
     public Set<String> actions() {
-        return Set.of(Names.SUBSCRIPTION_LIST);
+        return SubscriptionActions.NAMES;
     }
 
     @Override
     public CompletableFuture<Message> handle(ActionCall call) {
-        return CompletableFuture.completedFuture(list(call.request()));
-    }
-
-    /** Narrows the list to a {@code client}, by name or address, or to those that a {@code topic} would reach. */
-    private Message list(Message request) {
-        Stream<Interest> found = request.has("topic") ? matching(request.string("topic")) : interests().stream();
-        if (request.has("client")) {
-            String wanted = request.string("client");
-            found = found.filter(interest -> wanted.equals(interest.client().name())
-                    || wanted.equals(interest.client().address()));
-        }
-        return Message.of(
-                "subscriptions",
-                found.map(interest -> Map.of(
-                                "address", interest.client().address(),
-                                "name", interest.client().name(),
-                                "user", interest.client().principal().user(),
-                                "pattern", interest.pattern().text()))
-                        .toList());
+        return CompletableFuture.completedFuture(actions.handle(call));
     }
 
     @Override
     public List<Interest> interests() {
-        return registry.clients().stream()
-                .flatMap(client -> client.snapshot().stream())
-                .sorted(Entry.BY_INBOX)
-                .map(TopicBroker::interest)
+        return registry.all()
+                .map(entry -> new Interest(
+                        entry.client.session,
+                        entry.pattern,
+                        entry.condition == null ? Filter.everything() : entry.condition.filter()))
                 .toList();
     }
 
@@ -157,21 +143,7 @@ public final class TopicBroker
 
     @Override
     public List<Session> clientsOf(String topic) {
-        return matching(topic).map(Interest::client).distinct().toList();
-    }
-
-    private Stream<Interest> matching(String topic) {
-        Matches matches = new Matches();
-        byte[] bytes = Utf8.encode(topic);
-        matches.topic.pointAt(bytes, 0, bytes.length);
-        matches.find(registry.index);
-        return Arrays.stream(matches.entries, 0, matches.count)
-                .filter(entry -> entry.mayRead(matches.topic))
-                .map(TopicBroker::interest);
-    }
-
-    private static Interest interest(Entry entry) {
-        return new Interest(entry.client.session, entry.pattern);
+        return registry.on(topic).map(entry -> entry.client.session).distinct().toList();
     }
 
     @Override
@@ -185,9 +157,35 @@ public final class TopicBroker
     }
 
     private void forget(Session session) {
-        registry.find(session)
-                .ifPresent(client -> hooks.tell(
-                        registry.forget(client), (listener, pattern) -> listener.unsubscribed(session, pattern)));
+        registry.find(session).ifPresent(client -> tellEnded(session, registry.forget(client)));
+    }
+
+    private void tellEnded(Session session, List<TopicPattern> patterns) {
+        hooks.tell(patterns, (listener, pattern) -> listener.unsubscribed(session, pattern));
+    }
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = DYNAMIC)
+    public void setEngine(FilterEngine engine) {
+        changeEngine(engine);
+    }
+
+    /** Clients stay connected, keep their other subscriptions, and ask for the filtered ones again. */
+    public void unsetEngine(FilterEngine engine) {
+        Filtering current = registry.engines.current();
+        if (current != null && current.engine.equals(engine)) {
+            changeEngine(null);
+        }
+    }
+
+    private void changeEngine(@Nullable FilterEngine engine) {
+        registry.engines.use(engine);
+        for (Client client : registry.clients()) {
+            List<TopicPattern> ended = registry.forgetUnserved(client);
+            if (!ended.isEmpty()) {
+                tellEnded(client.session, ended);
+                Subscribing.tellLost(client.session, true);
+            }
+        }
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.waypost.cli.Report;
 import io.waypost.cli.Terminal;
+import io.waypost.client.Delivery;
 import io.waypost.message.Message;
 import io.waypost.message.MessageJson;
 import io.waypost.text.Printable;
@@ -12,6 +13,7 @@ import java.io.BufferedOutputStream;
 import java.io.Flushable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -40,12 +42,35 @@ final class Printer implements Flushable {
             bytes(message.body());
             return;
         }
-        generator.writeStartObject();
+        writeObject(generator, message, fields);
+        generator.writeRaw('\n');
+    }
+
+    private static void writeObject(JsonGenerator json, Message message, Map<String, Object> fields)
+            throws IOException {
+        json.writeStartObject();
         for (Map.Entry<String, Object> field : fields.entrySet()) {
-            generator.writeFieldName(field.getKey());
-            MessageJson.writeValue(generator, field.getValue());
+            json.writeFieldName(field.getKey());
+            MessageJson.writeValue(json, field.getValue());
         }
-        MessageJson.writeFields(generator, message);
+        MessageJson.writeFields(json, message);
+        json.writeEndObject();
+    }
+
+    /** Writes a line for each event's body, or one line of JSON for them all. */
+    void match(List<Delivery> events) throws IOException {
+        if (generator == null) {
+            for (Delivery event : events) {
+                bytes(event.message().body());
+            }
+            return;
+        }
+        generator.writeStartObject();
+        generator.writeArrayFieldStart("events");
+        for (Delivery event : events) {
+            writeObject(generator, event.message(), Map.of("topic", event.topic()));
+        }
+        generator.writeEndArray();
         generator.writeEndObject();
         generator.writeRaw('\n');
     }

@@ -22,7 +22,10 @@ public final class SubscriptionList implements Verb {
             description = "Only those of the clients with this name or address.")
     private @Nullable String client;
 
-    @Option(names = "--topic", paramLabel = "TOPIC", description = "Only those that would get a message on this topic.")
+    @Option(
+            names = "--topic",
+            paramLabel = "TOPIC",
+            description = "Only those that would get a message on this topic, if it passed their filters.")
     private @Nullable String topic;
 
     @Mixin
@@ -45,6 +48,9 @@ public final class SubscriptionList implements Verb {
                 "address",
                 "name",
                 "user",
-                "pattern");
+                "pattern",
+                "suspended",
+                "skipped",
+                "filter");
     }
 }

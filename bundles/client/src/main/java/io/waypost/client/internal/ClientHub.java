@@ -13,8 +13,11 @@ import io.waypost.client.Listening;
 import io.waypost.client.Observer;
 import io.waypost.client.Peer;
 import io.waypost.client.Peers;
+import io.waypost.client.SequenceListener;
 import io.waypost.client.SubscribeOption;
 import io.waypost.client.Subscription;
+import io.waypost.filter.Filter;
+import io.waypost.filter.Sequence;
 import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
 import io.waypost.text.Printable;
@@ -74,7 +77,7 @@ public final class ClientHub implements Hub {
         backlog = new Backlog(tuning);
         calls = new Calls(requests, callbacks);
         standings = new Standings(backlog, callbacks);
-        subscriptions = new Subscriptions(requests, standings);
+        subscriptions = new Subscriptions(requests, calls, standings);
         peers = new ClientPeers(standings, calls, observers);
         Receivers receivers = new Receivers(standings, subscriptions, peers, failures);
         reconnector =
@@ -186,11 +189,37 @@ public final class ClientHub implements Hub {
     }
 
     @Override
-    public List<Subscription> subscribe(Collection<String> patterns, Listener listener, SubscribeOption... options) {
-        List<TopicPattern> parsed = patterns.stream().map(TopicPattern::new).toList();
-        patterns.forEach(pattern -> calls.checkTopicLength(Utf8.encode(pattern).length));
-        int flags = List.of(options).contains(SubscribeOption.NO_ECHO) ? Frames.NO_ECHO : 0;
-        return subscriptions.subscribe(parsed, requireNonNull(listener), flags, limits().bytes());
+    public List<Subscription> subscribe(
+            Collection<String> patterns, Collection<Filter> filters, Listener listener, SubscribeOption... options) {
+        List<Filter> each = List.copyOf(filters);
+        List<Wanted> wanted = patterns.stream()
+                .map(this::checked)
+                .flatMap(pattern -> each.stream().map(filter -> new Wanted(pattern, filter, null)))
+                .toList();
+        return subscriptions.subscribe(wanted, requireNonNull(listener), List.of(options));
+    }
+
+    @Override
+    public Subscription subscribe(
+            String pattern, Sequence sequence, SequenceListener listener, SubscribeOption... options) {
+        Wanted wanted = new Wanted(checked(pattern), sequence.anyStep(), sequence);
+        return subscriptions
+                .subscribe(List.of(wanted), requireNonNull(listener), List.of(options))
+                .get(0);
+    }
+
+    private TopicPattern checked(String pattern) {
+        TopicPattern parsed = new TopicPattern(pattern);
+        calls.checkTopicLength(Utf8.encode(pattern).length);
+        return parsed;
+    }
+
+    @Override
+    public int unsubscribe(String pattern, Filter covering) {
+        TopicPattern topics = new TopicPattern(pattern);
+        return subscriptions.unsubscribe(subscriptions.all().stream()
+                .filter(each -> topics.covers(each.wanted.pattern()) && covering.covers(each.filter()))
+                .toList());
     }
 
     @Override

@@ -45,11 +45,14 @@ final class Deliveries {
             stamp = new Stamp(stamp.sender(), time, stamp.route());
         } else {
             senderBytes = Arrays.copyOfRange(frame.array(), frame.position(), frame.limit());
-            Sender sender = new Sender(frame.readText(), frame.readText(), frame.readText(), frame.readText());
-            // What the hub itself sends has no address before the hub.
-            List<String> route = List.of(sender.address(), sender.hub(), ownAddress.get());
-            stamp = new Stamp(sender, time, sender.address().isEmpty() ? route.subList(1, 3) : route);
+            stamp = stampOf(Sender.read(frame), time, ownAddress.get());
         }
+    }
+
+    static Stamp stampOf(Sender sender, Instant time, String receiver) {
+        // What the hub itself sends has no address before the hub.
+        List<String> route = List.of(sender.address(), sender.hub(), receiver);
+        return new Stamp(sender, time, sender.address().isEmpty() ? route.subList(1, 3) : route);
     }
 
     Stamp stamp() {

@@ -11,7 +11,8 @@ record Receivers(Standings standings, Subscriptions subscriptions, ClientPeers p
         switch (name) {
             case Names.SKIPPED, Names.INBOX_LOST -> standings.notice(name, notice);
             case Names.SUBSCRIPTIONS_DENIED -> subscriptions.denied(notice);
-            case Names.SUBSCRIPTIONS_LOST -> subscriptions.brokerStopped();
+            case Names.SUBSCRIPTIONS_LOST -> subscriptions.lost(notice);
+            case Names.MATCHES_DROPPED -> subscriptions.matchesDropped(notice);
             case Names.LINKED -> peers.linked(PeerInfo.of(notice));
             case Names.UNLINKED -> peers.unlinked(notice.string("address"), notice.string("reason"));
             default -> {} // A later hub may send more kinds than this client knows.

@@ -5,11 +5,13 @@ import io.waypost.WaypostException;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.client.Gap;
 import io.waypost.client.Listener;
+import io.waypost.client.SequenceListener;
+import io.waypost.client.SubscribeOption;
 import io.waypost.client.Subscription;
 import io.waypost.message.Message;
 import io.waypost.text.Printable;
-import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Frames;
+import io.waypost.wire.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -25,16 +27,21 @@ final class Subscriptions {
     /** Keeps a request far below the smallest frame that a hub may be set to take. */
     private static final int IDS_A_REQUEST = 10_000;
 
+    /** The hub compiles a request's filters before it takes any, and holds up this client's other requests meanwhile. */
+    private static final int BYTES_A_REQUEST = 1 << 20;
+
     private final SendQueue requests;
+    private final Calls calls;
     private final Standings standings;
     private final Map<Integer, ClientSubscription> byId = new ConcurrentHashMap<>();
 
     /** Both guarded by {@link Standings}. */
-    private final IdentityHashMap<Listener, ListenerQueue> byListener = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Object, ListenerQueue> byListener = new IdentityHashMap<>(2);
 
     private int lastId;
 
-    Subscriptions(SendQueue requests, Standings standings) {
+    Subscriptions(SendQueue requests, Calls calls, Standings standings) {
+        this.calls = calls;
         this.requests = requests;
         this.standings = standings;
     }
@@ -45,17 +52,18 @@ final class Subscriptions {
                 .toList();
     }
 
-    List<Subscription> subscribe(List<TopicPattern> patterns, Listener listener, int flags, int longestRequest) {
-        List<ClientSubscription> made = register(patterns, listener, flags);
-        boolean atHub = false;
+    /** Takes a {@link Listener}, or for a sequence a {@link SequenceListener}. */
+    List<Subscription> subscribe(List<Wanted> wanted, Object listener, List<SubscribeOption> options) {
+        List<ClientSubscription> made =
+                register(wanted, listener, options.contains(SubscribeOption.NO_ECHO) ? Frames.NO_ECHO : 0);
+        int done = 0;
         try {
-            for (List<ClientSubscription> part : split(made, longestRequest)) {
-                standings.establish(part, () -> ask(part, false));
-                atHub = true;
+            while (done < made.size()) {
+                done += establishSome(made.subList(done, made.size()));
             }
             return List.copyOf(made);
         } catch (WaypostException e) {
-            boolean tellHub = atHub || Standings.mayHaveArrived(e);
+            boolean tellHub = done > 0 || Standings.mayHaveArrived(e);
             standings.tellHub(() -> {
                 withdraw(made, tellHub);
                 return List.of();
@@ -64,27 +72,35 @@ final class Subscriptions {
         }
     }
 
-    private static List<List<ClientSubscription>> split(List<ClientSubscription> subscriptions, int longestRequest) {
-        List<List<ClientSubscription>> parts = new ArrayList<>();
-        long size = longestRequest;
-        for (ClientSubscription subscription : subscriptions) {
-            if (size >= longestRequest) {
-                parts.add(new ArrayList<>());
-                size = 0;
+    /** Blocks until the hub has as many from the start as fit one request, and returns how many that is. */
+    private int establishSome(List<ClientSubscription> waiting) {
+        int room = Math.min(BYTES_A_REQUEST, calls.limits().bytes());
+        ByteWriter encoded = new ByteWriter();
+        int count = 0;
+        for (ClientSubscription subscription : waiting) {
+            byte[] next = subscription.encode();
+            if (count > 0 && encoded.size() + next.length > room) {
+                break;
             }
-            parts.get(parts.size() - 1).add(subscription);
-            size += 3L * subscription.pattern().length() + 10;
+            if (next.length > calls.limits().bytes() + Frames.BEYOND_MESSAGE / 2) {
+                throw ErrorCode.LIMIT.because(
+                        "A filter of %d bytes is longer than any request may be.".formatted(next.length));
+            }
+            encoded.write(next);
+            count++;
         }
-        return parts;
+        List<ClientSubscription> part = waiting.subList(0, count);
+        standings.establish(part, () -> ask(part.get(0), part.size(), encoded.toArray(), false));
+        return count;
     }
 
-    private List<ClientSubscription> register(List<TopicPattern> patterns, Listener listener, int flags) {
+    private List<ClientSubscription> register(List<Wanted> wanted, Object listener, int options) {
         List<ClientSubscription> made = new ArrayList<>();
         synchronized (standings) {
-            for (TopicPattern pattern : patterns) {
+            for (Wanted each : wanted) {
                 ListenerQueue queue = byListener.computeIfAbsent(
                         listener, none -> standings.newQueue(new DeliveryReader(listener, byId::get)));
-                ClientSubscription subscription = new ClientSubscription(this, ++lastId, pattern, queue, flags);
+                ClientSubscription subscription = new ClientSubscription(this, ++lastId, each, queue, options);
                 standings.add(subscription);
                 byId.put(subscription.id, subscription);
                 made.add(subscription);
@@ -93,14 +109,42 @@ final class Subscriptions {
         return made;
     }
 
-    Pending ask(List<ClientSubscription> part, boolean urgent) {
-        ClientSubscription first = part.get(0);
+    /** Asks for some that have the inbox and flags of the first. */
+    Pending ask(ClientSubscription first, int count, byte[] encoded, boolean urgent) {
         ByteWriter payload = new ByteWriter()
                 .writeVarint(first.queue.id)
-                .writeByte(first.flags)
-                .writeVarint(part.size());
-        part.forEach(subscription -> payload.writeVarint(subscription.id).writeText(subscription.pattern()));
+                .writeByte(first.flags())
+                .writeVarint(count)
+                .write(encoded);
         return requests.request(Frames.SUBSCRIBE, payload, urgent);
+    }
+
+    /** Returns how many messages the hub has skipped, or 0 if it is away and so has forgotten. */
+    long setSuspended(ClientSubscription subscription, boolean suspended) {
+        List<Pending> sent = new ArrayList<>();
+        try {
+            standings.tellHub(() -> {
+                if (!subscription.closed) {
+                    subscription.suspended = suspended;
+                    sent.add(calls.act(
+                            suspended ? Names.SUBSCRIPTION_SUSPEND : Names.SUBSCRIPTION_RESUME,
+                            Message.of("subscription", subscription.id),
+                            false));
+                }
+                return sent;
+            });
+        } catch (WaypostException e) {
+            // Without a broker there is no such action, and the subscription is restored as it now stands.
+            if (e.code() != ErrorCode.UNKNOWN_ACTION) {
+                throw e;
+            }
+        }
+        return sent.stream()
+                .map(pending ->
+                        pending.answer.exceptionally(failure -> Message.EMPTY).getNow(Message.EMPTY))
+                .mapToLong(answer ->
+                        answer instanceof Message reply && reply.has("skipped") ? reply.integer("skipped") : 0)
+                .sum();
     }
 
     int unsubscribe(List<ClientSubscription> subscriptions) {
@@ -145,8 +189,24 @@ final class Subscriptions {
                         false)));
     }
 
-    void brokerStopped() {
-        standings.lose(ClientSubscription.class::isInstance, ErrorCode.UNAVAILABLE, "The hub's broker was stopped.");
+    void matchesDropped(Message notice) {
+        ClientSubscription subscription = byId.get((int) notice.integer("subscription"));
+        if (subscription != null) {
+            String reason = "The hub dropped %d begun matches of %s. %s"
+                    .formatted(
+                            notice.integer("count"),
+                            Printable.quote(subscription.toString()),
+                            Printable.escape(notice.string("reason")));
+            subscription.queue.report(new Gap(ErrorCode.LIMIT, reason, OptionalLong.empty(), false));
+        }
+    }
+
+    void lost(Message notice) {
+        boolean filteredOnly = notice.bool("filtered");
+        standings.lose(
+                standing -> standing instanceof ClientSubscription each && (!filteredOnly || each.wanted.needsEngine()),
+                ErrorCode.UNAVAILABLE,
+                filteredOnly ? "The hub's filter engine was stopped." : "The hub's broker was stopped.");
         standings.restore();
     }
 }

@@ -142,7 +142,8 @@ final class RuleVerbs {
         public void runInside(ShellTerminal shell) throws IOException {
             if (Rule.operation(action) == Operation.CALL && !Names.needsCallRule(name)) {
                 throw ErrorCode.INVALID.because(
-                        "The action %s takes no call rule. Ask about list, send, link or name.".formatted(name));
+                        "The action %s takes no call rule. Ask about subscribe, list, send, link or name."
+                                .formatted(name));
             }
             Accounts.Decision decision =
                     shell.services.accounts().decide(user, Rule.operation(action), new TopicPattern(name));

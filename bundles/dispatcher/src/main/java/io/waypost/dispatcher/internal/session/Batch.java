@@ -199,6 +199,11 @@ final class Batch implements Request {
     }
 
     @Override
+    public boolean deliverAfter(Inbox receiver, int subscription, byte[] preface, byte[] bytes, int from, int to) {
+        return round.deliverAfter((HubInbox) receiver, subscription, preface, bytes, from, to);
+    }
+
+    @Override
     public boolean isOffloaded() {
         return lane != null;
     }

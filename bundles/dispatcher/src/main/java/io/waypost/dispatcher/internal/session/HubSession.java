@@ -248,7 +248,8 @@ final class HubSession implements Session, Stage, Valve.Gauge {
         return sender.name();
     }
 
-    Sender sender() {
+    @Override
+    public Sender sender() {
         return sender;
     }
 

@@ -2,6 +2,7 @@ package io.waypost.dispatcher.internal.session;
 
 import io.waypost.message.MessageLimits;
 import io.waypost.time.Ticker;
+import io.waypost.wire.Frames;
 
 /** The settings that sessions consult, in plain fields. */
 public record Limits(
@@ -18,11 +19,8 @@ public record Limits(
         int serviceWaitSeconds,
         int handlerSeconds) {
 
-    /** Room for a frame's other fields, and for a topic that is over its own limit and gets a refusal. */
-    private static final int FRAME_OVERHEAD = 64 * 1024;
-
     int longestFrame() {
-        return message.bytes() + FRAME_OVERHEAD;
+        return message.bytes() + Frames.BEYOND_MESSAGE;
     }
 
     static int ticks(int seconds) {

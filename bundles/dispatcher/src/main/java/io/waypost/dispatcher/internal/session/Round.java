@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * STAMP    = time:i64  hub:text  user:text  name:text  address:text
- * DELIVER  = inbox:varint  count:varint { subscription:varint }  topic:text  message
+ * DELIVER  = inbox:varint  count:varint { subscription:varint }  [ preface:bytes ]  topic:text  message
  * LETTER   = inbox:varint  ticket:i64  message
  * RESPONSE = id:varint  message
  * </pre>
@@ -42,7 +42,7 @@ final class Round {
 
     private final HubSession sender;
 
-    private final ByteWriter header = new ByteWriter(16);
+    private ByteWriter header = new ByteWriter(16);
     private final List<HubSession> sessions = new ArrayList<>();
     private final List<HubInbox> inboxes = new ArrayList<>();
     private Sender stamped;
@@ -62,13 +62,7 @@ final class Round {
     }
 
     static byte[] stamp(Sender who, long millis) {
-        return Frames.frame(
-                Frames.STAMP,
-                out -> out.writeLong(millis)
-                        .writeText(who.hub())
-                        .writeText(who.user())
-                        .writeText(who.name())
-                        .writeText(who.address()));
+        return Frames.frame(Frames.STAMP, out -> who.writeTo(out.writeLong(millis)));
     }
 
     static void beginLetter(ByteWriter header, int inbox, long ticket) {
@@ -93,12 +87,26 @@ final class Round {
     }
 
     boolean deliver(HubInbox inbox, int[] subscriptions, int count, byte[] bytes, int from, int to) {
-        Frames.begin(header.clear(), Frames.DELIVER);
-        header.writeVarint(inbox.id).writeVarint(count);
+        beginDelivery(inbox, count);
         for (int i = 0; i < count; i++) {
             header.writeVarint(subscriptions[i]);
         }
         return queue(inbox.session, inbox, bytes, from, to);
+    }
+
+    boolean deliverAfter(HubInbox inbox, int subscription, byte[] preface, byte[] bytes, int from, int to) {
+        beginDelivery(inbox, 1);
+        header.writeVarint(subscription).writeSized(preface);
+        boolean queued = queue(inbox.session, inbox, bytes, from, to);
+        if (preface.length > LINKED) {
+            header = new ByteWriter(16);
+        }
+        return queued;
+    }
+
+    private void beginDelivery(HubInbox inbox, int subscriptions) {
+        Frames.begin(header.clear(), Frames.DELIVER);
+        header.writeVarint(inbox.id).writeVarint(subscriptions);
     }
 
     boolean letter(HubInbox inbox, long ticket, byte[] bytes, int from, int to) {

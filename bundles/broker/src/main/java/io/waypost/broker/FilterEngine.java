@@ -1,0 +1,79 @@
+package io.waypost.broker;
+
+import io.waypost.filter.Content;
+import io.waypost.filter.Filter;
+import io.waypost.filter.Sequence;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Matches messages against many filters. Without this service the broker refuses subscriptions that have one. */
+@ProviderType
+public interface FilterEngine {
+
+    /** A filter in the engine's own form, which may go into one index, once. */
+    interface Compiled {
+
+        /** About how much heap it takes in an index. */
+        long weight();
+    }
+
+    /**
+     * Filters, each of which stands for a target. Changes come one at a time, and any thread may match meanwhile: it sees
+     * every filter that was there throughout.
+     */
+    interface Index<T> {
+
+        void add(Compiled filter, T target);
+
+        void remove(Compiled filter);
+
+        boolean isEmpty();
+
+        /** Counts as a change. */
+        List<T> targets();
+    }
+
+    /** The working memory of matching, for one thread at a time. */
+    interface Search {
+
+        /** Shows the target of each filter that matches, once, in no particular order. */
+        <T> void run(Index<T> index, Content content, Consumer<? super T> found);
+    }
+
+    /** Follows one sequence through a stream of events. Any thread may call it. */
+    interface Tracker extends AutoCloseable {
+
+        /** About how much heap it takes, apart from the events that it holds. */
+        long weight();
+
+        /**
+         * If this event completes a match, returns the events before it.
+         *
+         * @param event makes what stands for it in a later match, if it has to be held
+         */
+        Optional<List<byte[]>> offer(Content content, Supplier<byte[]> event);
+
+        /** Forgets the matches that have begun. */
+        void reset();
+
+        @Override
+        void close();
+    }
+
+    /** Hears that begun matches were dropped to stay within the memory budget. Called under no lock. */
+    interface Losses {
+
+        void dropped(int matches, String reason);
+    }
+
+    Compiled compile(Filter filter);
+
+    <T> Index<T> newIndex();
+
+    Search newSearch();
+
+    Tracker track(Sequence sequence, Losses losses);
+}

@@ -1,0 +1,45 @@
+package io.waypost.broker.internal;
+
+import io.waypost.dispatcher.ActionCall;
+import io.waypost.message.Message;
+import io.waypost.wire.Names;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Lists subscriptions, and lets a client suspend and resume its own. */
+final class SubscriptionActions {
+
+    static final Set<String> NAMES =
+            Set.of(Names.SUBSCRIPTION_LIST, Names.SUBSCRIPTION_SUSPEND, Names.SUBSCRIPTION_RESUME);
+
+    private final Registry registry;
+
+    SubscriptionActions(Registry registry) {
+        this.registry = registry;
+    }
+
+    Message handle(ActionCall call) {
+        return call.action().equals(Names.SUBSCRIPTION_LIST) ? list(call.request()) : suspendOrResume(call);
+    }
+
+    /** Narrows the list to a {@code client}, by name or address, or to those that a {@code topic} would reach. */
+    private Message list(Message request) {
+        Stream<Entry> found = request.has("topic") ? registry.on(request.string("topic")) : registry.all();
+        if (request.has("client")) {
+            String wanted = request.string("client");
+            found = found.filter(entry ->
+                    wanted.equals(entry.client.session.name()) || wanted.equals(entry.client.session.address()));
+        }
+        return Message.of("subscriptions", found.map(Entry::describe).toList());
+    }
+
+    /** One that the broker has forgotten has skipped nothing, and its client will say how it stands when it asks again. */
+    private Message suspendOrResume(ActionCall call) {
+        long id = call.request().integer("subscription");
+        long skipped = registry.find(call.caller())
+                .flatMap(client -> client.entry(id))
+                .map(entry -> entry.setSuspended(call.action().equals(Names.SUBSCRIPTION_SUSPEND)))
+                .orElse(0L);
+        return Message.of("skipped", skipped);
+    }
+}

@@ -1,0 +1,79 @@
+package io.waypost.siena.internal;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * The memory that the begun matches of all sequences share. When it runs out, those that hold most give up their oldest,
+ * so that one greedy sequence costs the modest ones nothing. Any thread may call it, but not under a tracker's lock.
+ */
+final class SequenceBudget {
+
+    private record Holding(SequenceTracker tracker, long bytes) {}
+
+    private final Set<SequenceTracker> trackers = ConcurrentHashMap.newKeySet();
+    private final AtomicLong used = new AtomicLong();
+    private final AtomicLong dropped = new AtomicLong();
+    private volatile long limit;
+
+    void setLimit(long bytes) {
+        limit = bytes;
+        enforce();
+    }
+
+    long used() {
+        return used.get();
+    }
+
+    long dropped() {
+        return dropped.get();
+    }
+
+    /** These three alone may be called under a tracker's lock. */
+    void enrol(SequenceTracker tracker) {
+        trackers.add(tracker);
+    }
+
+    void dismiss(SequenceTracker tracker) {
+        trackers.remove(tracker);
+    }
+
+    void add(long bytes) {
+        used.addAndGet(bytes);
+    }
+
+    void enforce() {
+        if (used.get() > limit) {
+            String reason = "The hub's sequences may hold %d bytes (sequenceBudgetBytes).".formatted(limit);
+            trim().forEach((tracker, count) -> tracker.losses.dropped(count, reason));
+        }
+    }
+
+    /** Frees an eighth more than it must, so that going through all the trackers is rare. */
+    private synchronized Map<SequenceTracker, Integer> trim() {
+        if (used.get() <= limit) {
+            return Map.of();
+        }
+        List<Holding> holdings = trackers.stream()
+                .map(tracker -> new Holding(tracker, tracker.expire()))
+                .sorted(Comparator.comparingLong(Holding::bytes))
+                .toList();
+        Map<SequenceTracker, Integer> losses = new HashMap<>();
+        long room = limit - limit / 8;
+        int waiting = holdings.size();
+        for (Holding holding : holdings) {
+            int count = holding.tracker.trimTo(room / waiting--);
+            room -= holding.tracker.held();
+            if (count > 0) {
+                losses.put(holding.tracker, count);
+                dropped.addAndGet(count);
+            }
+        }
+        return losses;
+    }
+}

@@ -1,0 +1,91 @@
+package io.waypost.siena.internal;
+
+import io.waypost.broker.FilterEngine;
+import io.waypost.dispatcher.StatusSource;
+import io.waypost.dispatcher.config.Settings;
+import io.waypost.filter.Field;
+import io.waypost.filter.Filter;
+import io.waypost.filter.Sequence;
+import io.waypost.siena.internal.index.Dimension;
+import io.waypost.siena.internal.index.FilterCode;
+import io.waypost.siena.internal.index.FilterIndex;
+import io.waypost.siena.internal.index.IndexedFilter;
+import io.waypost.siena.internal.index.Probe;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.ConfigurationPolicy;
+import org.osgi.service.component.annotations.Modified;
+import org.osgi.service.metatype.annotations.Designate;
+
+/** Provides the broker's filter engine. */
+@Component(
+        configurationPid = FiltersConfig.PID,
+        configurationPolicy = ConfigurationPolicy.REQUIRE,
+        immediate = true,
+        service = {FilterEngine.class, StatusSource.class})
+@Designate(ocd = FiltersConfig.class)
+public final class SienaFilters implements FilterEngine, StatusSource {
+
+    private final Settings<FiltersConfig> settings = new Settings<>(FiltersConfig.class, FiltersConfig.PID, Map.of());
+    private final Interner<List<Field>> fieldLists = new Interner<>();
+    private final Interner<Dimension> dimensions = new Interner<>();
+    private final SequenceBudget budget = new SequenceBudget();
+    private final LongSupplier nanoTime;
+
+    @Activate
+    public SienaFilters(Map<String, Object> properties) {
+        this(properties, System::nanoTime);
+    }
+
+    SienaFilters(Map<String, Object> properties, LongSupplier nanoTime) {
+        this.nanoTime = nanoTime;
+        configure(properties);
+    }
+
+    @Modified
+    public void configure(Map<String, Object> properties) {
+        long bytes = settings.apply(properties).sequenceBudgetBytes();
+        budget.setLimit(bytes > 0 ? bytes : Runtime.getRuntime().maxMemory() / 8);
+    }
+
+    @Override
+    public Compiled compile(Filter filter) {
+        return new IndexedFilter(filter, fieldLists::intern, dimensions::intern);
+    }
+
+    @Override
+    public <T> Index<T> newIndex() {
+        return new FilterIndex<>();
+    }
+
+    @Override
+    public Search newSearch() {
+        return new Probe();
+    }
+
+    @Override
+    public Tracker track(Sequence sequence, Losses losses) {
+        List<FilterCode> steps = sequence.steps().stream()
+                .map(step -> new FilterCode(step, fieldLists::intern))
+                .toList();
+        return new SequenceTracker(sequence, steps, budget, nanoTime, losses);
+    }
+
+    @Override
+    public String part() {
+        return "filters";
+    }
+
+    @Override
+    public Map<String, Object> figures() {
+        return Map.of("sequenceBytes", budget.used(), "sequencesDropped", budget.dropped());
+    }
+
+    @Override
+    public List<String> problems() {
+        return settings.problems();
+    }
+}

@@ -1,0 +1,167 @@
+package io.waypost.siena.internal.index;
+
+import io.waypost.bytes.RollingHash;
+import io.waypost.filter.Content;
+import io.waypost.filter.Field;
+import io.waypost.message.Value;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A way to read numbers from a message, so that every kind of constraint becomes a {@link Key}: a point or an interval in
+ * some dimension.
+ */
+public final class Dimension {
+
+    /** What a message without a fitting value reads as. No key holds it. */
+    static final long ABSENT = Long.MIN_VALUE;
+
+    /** Where terms without keys go. */
+    static final Dimension ALWAYS = new Dimension(Field.attribute(""), Reading.CONSTANT, 0);
+
+    private static final Dimension ATTRIBUTE_PATHS = new Dimension(Field.attribute(""), Reading.PATHS, 0);
+    private static final Dimension JSON_PATHS = new Dimension(Field.of("body."), Reading.PATHS, 0);
+
+    /** In the order in which they are preferred as a way into the index. */
+    enum Reading {
+        /** The hash of the value. */
+        VALUE,
+        /** The hash of its first bytes. */
+        START,
+        /** The hash of its last bytes. */
+        END,
+        /** The hash of each element of a list. */
+        ELEMENTS,
+        /** The hash of each run of bytes. */
+        PIECES,
+        /** A number, such that order is kept. */
+        NUMBER_ORDER,
+        /** Seven bytes of a text, such that order is kept. */
+        TEXT_ORDER,
+        /** The hash of each path that the field's source has. */
+        PATHS,
+        CONSTANT;
+
+        /** Whether a message reads as many numbers, and not one. */
+        boolean isMultiple() {
+            return this == ELEMENTS || this == PIECES || this == PATHS;
+        }
+
+        /** Whether keys are intervals, and not points. */
+        boolean isOrdered() {
+            return this == NUMBER_ORDER || this == TEXT_ORDER || this == CONSTANT;
+        }
+    }
+
+    private final Field field;
+    private final Reading reading;
+    private final int length;
+    private final int hashCode;
+
+    /** {@code length} is the bytes that the reading takes, or for {@link Reading#TEXT_ORDER} passes over. */
+    Dimension(Field field, Reading reading, int length) {
+        this.field = field;
+        this.reading = reading;
+        this.length = length;
+        this.hashCode = field.pathHash() + reading.name().hashCode() + 11 * length;
+    }
+
+    Field field() {
+        return field;
+    }
+
+    Reading reading() {
+        return reading;
+    }
+
+    int length() {
+        return length;
+    }
+
+    /** Takes a field of the attributes or of a JSON body. */
+    static Dimension pathsBeside(Field field) {
+        return field.source() == Field.Source.JSON ? JSON_PATHS : ATTRIBUTE_PATHS;
+    }
+
+    /** For a dimension that is not multiple. */
+    long read(Content content) {
+        if (reading == Reading.CONSTANT) {
+            return 0;
+        }
+        Value value = content.find(field);
+        return value == null ? ABSENT : read(value);
+    }
+
+    long read(Value value) {
+        boolean fits = value.isTextOrBytes() && value.length() >= length;
+        return switch (reading) {
+            case START -> fits ? hash(value, value.from()) : ABSENT;
+            case END -> fits ? hash(value, value.to() - length) : ABSENT;
+            case NUMBER_ORDER -> value.isNumber() ? orderOfNumber(value.number()) : ABSENT;
+            case TEXT_ORDER -> fits ? orderOfText(value) : ABSENT;
+            default -> value.isList() || value.isGroup() ? ABSENT : value.hash();
+        };
+    }
+
+    int hash(Value value, int from) {
+        return RollingHash.spread(RollingHash.of(value.array(), from, from + length));
+    }
+
+    private static long orderOfNumber(double number) {
+        // Adding zero turns -0.0 into 0.0.
+        long bits = Double.doubleToRawLongBits(number + 0.0);
+        return Double.isNaN(number) ? ABSENT : bits < 0 ? bits ^ Long.MAX_VALUE : bits;
+    }
+
+    private long orderOfText(Value value) {
+        long order = 0;
+        for (int i = length; i < length + Long.BYTES - 1; i++) {
+            order = order << Byte.SIZE | (i < value.length() ? value.rankAt(i) : 0);
+        }
+        return order;
+    }
+
+    /** For a dimension that is multiple. The consumer may use the content. */
+    void readEach(Content content, IntConsumer each) {
+        if (reading == Reading.PATHS) {
+            content.pathHashes(field.source(), each);
+            return;
+        }
+        Value value = content.find(field);
+        if (value != null && reading == Reading.ELEMENTS && value.isList()) {
+            readElements(value.array(), value.from(), value.to(), each);
+        } else if (value != null && reading == Reading.PIECES && value.isTextOrBytes() && value.length() >= length) {
+            readPieces(value.array(), value.from(), value.to(), each);
+        }
+    }
+
+    private static void readElements(byte[] bytes, int from, int to, IntConsumer each) {
+        Value element = new Value();
+        for (int at = from; at < to; at = element.to()) {
+            each.accept(element.pointAt(bytes, at).hash());
+        }
+    }
+
+    private void readPieces(byte[] bytes, int from, int to, IntConsumer each) {
+        long weight = RollingHash.weight(length);
+        long window = RollingHash.of(bytes, from, from + length);
+        each.accept(RollingHash.spread(window));
+        for (int at = from + length; at < to; at++) {
+            window = RollingHash.slide(window, weight, bytes[at - length], bytes[at]);
+            each.accept(RollingHash.spread(window));
+        }
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Dimension that
+                && reading == that.reading
+                && length == that.length
+                && field.equals(that.field);
+    }
+
+    @Override
+    public int hashCode() {
+        return hashCode;
+    }
+}

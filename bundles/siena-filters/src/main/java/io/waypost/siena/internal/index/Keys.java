@@ -1,0 +1,126 @@
+package io.waypost.siena.internal.index;
+
+import io.waypost.filter.Constraint;
+import io.waypost.filter.Field;
+import io.waypost.filter.Operator;
+import io.waypost.message.Value;
+import io.waypost.siena.internal.index.Dimension.Reading;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Works out the keys that follow from a conjunction of constraints. */
+final class Keys {
+
+    /** Every integer below this is a double too. */
+    private static final double EXACT = 0x1p53;
+
+    private final UnaryOperator<Dimension> interner;
+    private final List<Key> keys = new ArrayList<>();
+
+    private Keys(UnaryOperator<Dimension> interner) {
+        this.interner = interner;
+    }
+
+    /** Returns them in the order of their readings. */
+    static Key[] of(List<Constraint> constraints, UnaryOperator<Dimension> interner) {
+        Keys found = new Keys(interner);
+        constraints.forEach(constraint -> found.add(constraint, constraints));
+        return found.keys.stream().sorted(Comparator.comparing(Key::reading)).toArray(Key[]::new);
+    }
+
+    private void add(Constraint constraint, List<Constraint> all) {
+        Field field = constraint.field();
+        Operator operator = constraint.operator();
+        Value operand = constraint.value();
+        boolean isBound = operator.isLowerBound() || operator.isUpperBound();
+        if (operator == Operator.EQUAL) {
+            addPoint(field, Reading.VALUE, 0, operand);
+        } else if (operator == Operator.HAS) {
+            addPoint(field, Reading.ELEMENTS, 0, operand);
+        } else if (operator == Operator.STARTS_WITH && operand.length() > 0) {
+            addPoint(field, Reading.START, operand.length(), operand);
+        } else if (operator == Operator.ENDS_WITH && operand.length() > 0) {
+            addPoint(field, Reading.END, operand.length(), operand);
+        } else if (operator == Operator.CONTAINS && operand.length() > 0) {
+            addPieces(field, operand);
+        } else if (isBound && operand.isNumber()) {
+            boolean strict = operator == Operator.LESS || operator == Operator.GREATER;
+            addBound(
+                    dimension(field, Reading.NUMBER_ORDER, 0),
+                    constraint,
+                    strict && Math.abs(operand.number()) < EXACT ? 1 : 0);
+        } else if (isBound && operand.isTextOrBytes()) {
+            addTextBound(constraint, all);
+        } else if (field.source() != Field.Source.BODY) {
+            add(Key.presence(field));
+        }
+    }
+
+    private void add(Key key) {
+        if (!keys.contains(key)) {
+            keys.add(key);
+        }
+    }
+
+    private Dimension dimension(Field field, Reading reading, int length) {
+        return interner.apply(new Dimension(field, reading, length));
+    }
+
+    private void addPoint(Field field, Reading reading, int length, Value operand) {
+        Dimension dimension = dimension(field, reading, length);
+        add(Key.point(dimension, dimension.read(operand)));
+    }
+
+    /**
+     * Each length of piece costs a message a pass over its text, so lengths are rounded down to 1, 2, 3, 4, 6, 8, 12 and so
+     * on. The first piece and the last still cover the whole operand.
+     */
+    private void addPieces(Field field, Value operand) {
+        int top = Integer.highestOneBit(operand.length());
+        Dimension dimension = dimension(field, Reading.PIECES, operand.length() & (top | top >> 1));
+        add(Key.point(dimension, dimension.hash(operand, operand.from())));
+        add(Key.point(dimension, dimension.hash(operand, operand.to() - dimension.length())));
+    }
+
+    /** Between two texts lie only those that start as both do, such as with the same date. They differ after that. */
+    private void addTextBound(Constraint bound, List<Constraint> all) {
+        Value operand = bound.value();
+        int shared = all.stream()
+                .filter(other -> other.field().equals(bound.field())
+                        && (bound.operator().isLowerBound()
+                                ? other.operator().isUpperBound()
+                                : other.operator().isLowerBound()))
+                .mapToInt(other -> sharedStart(operand, other.value()))
+                .max()
+                .orElse(0);
+        if (shared > 0) {
+            addPoint(bound.field(), Reading.START, shared, operand);
+        }
+        addBound(dimension(bound.field(), Reading.TEXT_ORDER, shared), bound, 0);
+    }
+
+    private static int sharedStart(Value one, Value other) {
+        if (one.compareWith(other) == Value.UNORDERED) {
+            return 0;
+        }
+        int at = Arrays.mismatch(one.array(), one.from(), one.to(), other.array(), other.from(), other.to());
+        return at < 0 ? one.length() : at;
+    }
+
+    /** Bounds in one dimension make one interval. {@code margin} is 1 to leave out the operand itself. */
+    private void addBound(Dimension dimension, Constraint bound, int margin) {
+        Key before = keys.stream()
+                .filter(key -> key.dimension().equals(dimension))
+                .findFirst()
+                .orElseGet(() -> new Key(dimension, Dimension.ABSENT + 1, Long.MAX_VALUE));
+        keys.remove(before);
+        long at = dimension.read(bound.value());
+        add(
+                bound.operator().isLowerBound()
+                        ? new Key(dimension, Math.max(before.low(), at + margin), before.high())
+                        : new Key(dimension, before.low(), Math.min(before.high(), at - margin)));
+    }
+}

@@ -1,0 +1,84 @@
+package io.waypost.siena.internal.index;
+
+import static java.util.Objects.requireNonNull;
+
+import io.waypost.broker.FilterEngine;
+import io.waypost.filter.Content;
+import io.waypost.message.Value;
+import java.util.IdentityHashMap;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** One message on its way through an index: what it reads as, and where it has been. */
+public final class Probe implements FilterEngine.Search {
+
+    private static final int REMEMBERED = 32;
+
+    /** Clearing a set takes as long as it once was large. */
+    private static final int KEPT_VISITS = 16;
+
+    private final Value operand = new Value();
+
+    // The latest reading of the dimensions that hash to each slot. It holds if its bit is set in fresh.
+    private final @Nullable Dimension[] dimensions = new Dimension[REMEMBERED];
+    private final long[] readings = new long[REMEMBERED];
+    private int fresh;
+
+    private Content content = new Content();
+    private Consumer<Object> found = target -> {};
+    private IdentityHashMap<Object, Object> visited = new IdentityHashMap<>(KEPT_VISITS);
+
+    /** How many multiple dimensions it is within. */
+    private int repeating;
+
+    @Override
+    @SuppressWarnings({"unchecked", "ReferenceEquality"}) // An index holds only targets of its type.
+    public <T> void run(FilterEngine.Index<T> index, Content message, Consumer<? super T> targets) {
+        if (content != message || found != targets) {
+            content = message;
+            found = (Consumer<Object>) targets;
+        }
+        fresh = 0;
+        repeating = 0;
+        try {
+            ((FilterIndex<T>) index).match(this);
+        } finally {
+            if (visited.size() > KEPT_VISITS) {
+                visited = new IdentityHashMap<>(KEPT_VISITS);
+            } else if (!visited.isEmpty()) {
+                visited.clear();
+            }
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Dimensions are interned.
+    long read(Dimension dimension) {
+        int slot = dimension.hashCode() & (REMEMBERED - 1);
+        if (dimensions[slot] != dimension) {
+            dimensions[slot] = dimension;
+        } else if ((fresh & (1 << slot)) != 0) {
+            return readings[slot];
+        }
+        fresh |= 1 << slot;
+        readings[slot] = dimension.read(content);
+        return readings[slot];
+    }
+
+    void readEach(Dimension dimension, IntConsumer each) {
+        repeating++;
+        dimension.readEach(content, each);
+        repeating--;
+    }
+
+    boolean isNew(Object place) {
+        return visited.put(place, place) == null;
+    }
+
+    /** Tries the whole filter. A bucket that is replaced between two visits shows its terms twice, as alternatives do. */
+    void verify(IndexedFilter filter) {
+        if (((repeating == 0 && !filter.hasAlternatives) || isNew(filter)) && filter.matches(content, operand)) {
+            found.accept(requireNonNull(filter.target));
+        }
+    }
+}
