@@ -244,7 +244,7 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <!-- Every buffer here is wrapped or allocated on the heap by Waypost itself. -->
-                    <arg>-Xplugin:ErrorProne -Xep:ByteBufferBackingArray:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.waypost,com.example</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ByteBufferBackingArray:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.waypost,com.example</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

@@ -11,10 +11,11 @@
   <artifactId>waypost-benchmarks</artifactId>
   <packaging>jar</packaging>
   <name>Waypost :: Benchmarks</name>
-  <description>Whole-system runs beside peers.</description>
+  <description>Whole-system runs and JMH, beside peers.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <jmh.version>1.37</jmh.version>
   </properties>
 
   <dependencies>
@@ -26,6 +27,20 @@
       <groupId>io.waypost</groupId>
       <artifactId>waypost-harness</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
+      <artifactId>waypost-siena-filters</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.event.ruler</groupId>
+      <artifactId>event-ruler</artifactId>
+      <version>2.1.0</version>
     </dependency>
     <dependency>
       <groupId>io.nats</groupId>
@@ -42,6 +57,23 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

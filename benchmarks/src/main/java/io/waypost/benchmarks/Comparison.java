@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.openjdk.jmh.runner.RunnerException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,9 +27,14 @@ import picocli.CommandLine.Option;
 /** Starts the distribution and NATS, measures each in turn, round after round, and prints medians and ratios. */
 @Command(
         name = "benchmarks/run",
-        description = "Measures Waypost beside nats-server. Exits 1 if a ratio falls short.",
+        description = "Measures Waypost beside nats-server and event-ruler. Exits 1 if a ratio falls short.",
         showDefaultValues = true)
 public final class Comparison implements Callable<Integer> {
+
+    private static final String IDLE = "idle connections";
+
+    /** One system under one load. */
+    private record Side(Scenario scenario, String address) {}
 
     @Option(names = "--rounds", description = "Measurements of each system in each scenario.")
     private int rounds = 5;
@@ -37,6 +44,9 @@ public final class Comparison implements Callable<Integer> {
 
     @Option(names = "--idle", description = "The connections in the scenario \"idle connections\".")
     private int idle = 10_000;
+
+    @Option(names = "--build-seconds", description = "How long a matcher may take to add its filters.")
+    private int buildSeconds = 100;
 
     @Option(names = "--only", paramLabel = "REGEX", description = "Runs the scenarios whose names hold a match.")
     private Pattern only = Pattern.compile("");
@@ -59,7 +69,16 @@ public final class Comparison implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, RunnerException {
+        boolean wantsHub = Stream.concat(
+                        Scenario.ALL.stream().map(Scenario::name), Stream.of(Scenario.FILTERED.name(), IDLE))
+                .anyMatch(only.asPredicate());
+        boolean met = !wantsHub || compareHubs();
+        met &= new FilterComparison(out, only, rounds, millis, buildSeconds).run();
+        return met ? 0 : 1;
+    }
+
+    private boolean compareHubs() throws IOException {
         Path folder = Files.createTempDirectory("waypost-benchmark");
         try (NatsServer nats = new NatsServer();
                 Distribution hub = new Distribution(Distribution.archive(), folder)) {
@@ -75,10 +94,16 @@ public final class Comparison implements Callable<Integer> {
             out.println("|---|---|---|---|---|");
             boolean met = true;
             for (Scenario scenario : Scenario.ALL) {
-                met &= !only.matcher(scenario.name()).find() || compare(scenario, hub.address(), nats.url());
+                met &= !only.matcher(scenario.name()).find()
+                        || compare(new Side(scenario, hub.address()), new Side(scenario, nats.url()));
             }
-            met &= !only.matcher("idle connections").find() || measureIdle(hub);
-            return met ? 0 : 1;
+            if (only.matcher(Scenario.FILTERED.name()).find()) {
+                out.printf("%n| Load | Waypost | Without filters | Ratio | Target |%n|---|---|---|---|---|%n");
+                met &= compare(
+                        new Side(Scenario.FILTERED, hub.address()), new Side(Scenario.UNFILTERED, hub.address()));
+            }
+            met &= !only.matcher(IDLE).find() || measureIdle(hub);
+            return met;
         } finally {
             Program.run(new ProcessBuilder("rm", "-rf", folder.toString()), "");
         }
@@ -113,20 +138,21 @@ public final class Comparison implements Callable<Integer> {
         return met;
     }
 
-    private boolean compare(Scenario scenario, String waypost, String nats) {
-        Map<String, List<Double>> figures = new HashMap<>();
+    private boolean compare(Side waypost, Side other) {
+        Map<Side, List<Double>> figures = new HashMap<>();
         for (int round = 0; round < rounds; round++) {
-            for (String address : round % 2 == 0 ? List.of(waypost, nats) : List.of(nats, waypost)) {
-                figures.computeIfAbsent(address, none -> new ArrayList<>()).add(measure(scenario, address));
+            for (Side side : round % 2 == 0 ? List.of(waypost, other) : List.of(other, waypost)) {
+                figures.computeIfAbsent(side, none -> new ArrayList<>()).add(measure(side));
             }
         }
+        Scenario scenario = waypost.scenario;
         List<Double> ours = requireNonNull(figures.get(waypost));
-        List<Double> theirs = requireNonNull(figures.get(nats));
+        List<Double> theirs = requireNonNull(figures.get(other));
         double ratio = scenario.ratio(Scenario.median(ours), Scenario.median(theirs));
         boolean met = ratio >= scenario.target();
         out.printf(
                 Locale.ROOT,
-                "| %s | %s | %s | %.2f | %.1f%s |%n",
+                "| %s | %s | %s | %.2f | %.2f%s |%n",
                 scenario.name(),
                 scenario.show(ours),
                 scenario.show(theirs),
@@ -136,10 +162,9 @@ public final class Comparison implements Callable<Integer> {
         return met;
     }
 
-    private double measure(Scenario scenario, String address) {
-        ProcessBuilder trial = Program.java(
-                Trial.class,
-                List.of(address, Integer.toString(Scenario.ALL.indexOf(scenario)), Integer.toString(millis)));
+    private double measure(Side side) {
+        ProcessBuilder trial =
+                Program.java(Trial.class, List.of(side.address, side.scenario.name(), Integer.toString(millis)));
         trial.environment().put("WAYPOST_PASSWORD", password);
         return Double.parseDouble(Program.run(trial, "").output().strip());
     }

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * One row of the comparison.
@@ -55,6 +56,28 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
                             .getValueAtPercentile(99),
                     true,
                     1));
+
+    /** Measured beside {@link #UNFILTERED} on the same hub, since NATS has no filters. */
+    static final Scenario FILTERED = quotes("128 B, 100,000 filtered subscriptions", true);
+
+    static final Scenario UNFILTERED = quotes("128 B, one subscription without a filter", false);
+
+    static Scenario named(String name) {
+        return Stream.concat(ALL.stream(), Stream.of(FILTERED, UNFILTERED))
+                .filter(scenario -> scenario.name.equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static Scenario quotes(String name, boolean filtered) {
+        return new Scenario(
+                name,
+                (clients, duration) -> new Load(128, 1, 1)
+                        .deliveriesASecond(
+                                () -> new ContentLoadClient(clients.apply("bench"), filtered), duration, duration),
+                false,
+                1.0 / 3);
+    }
 
     private static Scenario rate(int size, int subscribers, int topics, double target) {
         String shape = topics > 1 ? String.format(Locale.ROOT, "%,d topics", topics) : "1 to " + subscribers;

@@ -13,10 +13,10 @@ public final class Trial {
 
     private Trial() {}
 
-    /** Takes the address, the scenario's index and the milliseconds to measure for, and prints the figure. */
+    /** Takes the address, the scenario's name and the milliseconds to measure for, and prints the figure. */
     public static void main(String[] arguments) throws InterruptedException {
         String address = arguments[0];
-        Scenario scenario = Scenario.ALL.get(Integer.parseInt(arguments[1]));
+        Scenario scenario = Scenario.named(arguments[1]);
         Duration duration = Duration.ofMillis(Long.parseLong(arguments[2]));
         Function<String, LoadClient> clients = address.startsWith("nats:")
                 ? name -> NatsLoadClient.connect(address)

@@ -71,7 +71,7 @@ public interface FilterEngine {
 
     Compiled compile(Filter filter);
 
-    <T> Index<T> newIndex();
+    <T> Index<T> newIndex(Class<T> targetType);
 
     Search newSearch();
 

@@ -28,6 +28,9 @@ public final class Value {
     /** What {@link #compareWith} gives for values of different types, for lists and groups, and for NaN. */
     public static final int UNORDERED = Integer.MIN_VALUE;
 
+    /** What {@link #pack} gives for a value that it cannot hold. No packed value is negative. */
+    public static final long TOO_LONG = -1;
+
     private static final byte[] NOTHING = {};
 
     private byte[] array = NOTHING;
@@ -276,6 +279,29 @@ public final class Value {
             return RollingHash.spread(isWhole() ? whole() : bits());
         }
         return RollingHash.spread(RollingHash.extend(tag, array, from, to));
+    }
+
+    /**
+     * A number that stands for this value and those equal to it alone, or {@link #TOO_LONG}. Null, booleans, integers of
+     * up to 55 bits and text or bytes of up to 7 have one.
+     */
+    public long pack() {
+        if (isNumber()) {
+            return isWhole() && Math.abs(number()) < 0x1p54 ? (1L << 59) + whole() : TOO_LONG;
+        }
+        return isList() || isGroup() ? TOO_LONG : pack(from, length());
+    }
+
+    /** As {@link #pack()} for a part of text or bytes. */
+    public long pack(int start, int length) {
+        if (length >= Long.BYTES) {
+            return TOO_LONG;
+        }
+        long packed = 0;
+        for (int i = start; i < start + length; i++) {
+            packed = (packed << Byte.SIZE) | (array[i] & 0xFF);
+        }
+        return ((tag + 1L) << 60) | ((long) length << 56) | packed;
     }
 
     /** Text that is the same for two values just if they are equal, or are lists or groups with the same bytes. */

@@ -21,7 +21,7 @@ final class Filtering {
     synchronized void link(Entry entry, Condition condition) {
         FilterEngine.Index<Entry> index = indexes.get(entry.pattern);
         if (index == null) {
-            index = engine.newIndex();
+            index = engine.newIndex(Entry.class);
             indexes.put(entry.pattern, index);
         }
         index.add(condition.compiled(), entry);

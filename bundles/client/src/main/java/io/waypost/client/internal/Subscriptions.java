@@ -16,10 +16,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Makes and ends one client's subscriptions. Any thread may call it. */
 final class Subscriptions {
@@ -33,12 +31,10 @@ final class Subscriptions {
     private final SendQueue requests;
     private final Calls calls;
     private final Standings standings;
-    private final Map<Integer, ClientSubscription> byId = new ConcurrentHashMap<>();
+    private final SubscriptionTable byId = new SubscriptionTable();
 
-    /** Both guarded by {@link Standings}. */
+    /** Guarded by {@link Standings}. */
     private final IdentityHashMap<Object, ListenerQueue> byListener = new IdentityHashMap<>(2);
-
-    private int lastId;
 
     Subscriptions(SendQueue requests, Calls calls, Standings standings) {
         this.calls = calls;
@@ -47,7 +43,7 @@ final class Subscriptions {
     }
 
     List<ClientSubscription> all() {
-        return byId.values().stream()
+        return byId.stream()
                 .sorted(Comparator.comparingInt(subscription -> subscription.id))
                 .toList();
     }
@@ -100,9 +96,10 @@ final class Subscriptions {
             for (Wanted each : wanted) {
                 ListenerQueue queue = byListener.computeIfAbsent(
                         listener, none -> standings.newQueue(new DeliveryReader(listener, byId::get)));
-                ClientSubscription subscription = new ClientSubscription(this, ++lastId, each, queue, options);
+                ClientSubscription subscription =
+                        byId.add(id -> new ClientSubscription(this, id, each, queue, options));
                 standings.add(subscription);
-                byId.put(subscription.id, subscription);
+
                 made.add(subscription);
             }
         }
@@ -171,7 +168,7 @@ final class Subscriptions {
     }
 
     void forgotten(ClientSubscription subscription) {
-        byId.remove(subscription.id);
+        byId.remove(subscription);
         if (subscription.queue.users == 0) {
             byListener.remove(subscription.queue.reader.listener());
         }

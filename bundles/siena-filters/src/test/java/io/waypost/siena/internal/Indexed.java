@@ -17,7 +17,7 @@ final class Indexed {
     private final ThreadLocal<FilterEngine.Search> searches = ThreadLocal.withInitial(engine::newSearch);
     private final List<FilterEngine.Compiled> compiled = new ArrayList<>();
 
-    final FilterEngine.Index<Integer> index = engine.newIndex();
+    final FilterEngine.Index<Integer> index = engine.newIndex(Integer.class);
 
     /** Those that are in the index. */
     final SortedMap<Integer, Filter> filters = new TreeMap<>();

@@ -8,7 +8,7 @@ import java.util.List;
 
 /**
  * Rewrites a filter as alternatives, each a list of constraints, such that a message which matches the filter passes all
- * of some list. A list may leave constraints out, since the whole filter is tried on whatever the index finds. That is how
+ * of some list. A list may leave constraints out, since the whole filter is then tried on whatever the index finds. That is how
  * {@code not} is handled, and how the result stays in proportion to the filter where multiplying out would explode.
  */
 final class Conjunctions {
@@ -26,13 +26,16 @@ final class Conjunctions {
 
     private static final List<List<Constraint>> UNKNOWN = List.of(List.of());
 
+    final List<List<Constraint>> alternatives;
+
+    /** Whether nothing was left out, so that a message which passes a list matches the filter. */
+    boolean exact = true;
+
     /** How many constraints have been passed so far. */
     private int seen;
 
-    private Conjunctions() {}
-
-    static List<List<Constraint>> of(Filter filter) {
-        return new Conjunctions().expand(filter, false);
+    Conjunctions(Filter filter) {
+        alternatives = expand(filter, false);
     }
 
     private List<List<Constraint>> expand(Filter filter, boolean negated) {
@@ -41,6 +44,7 @@ final class Conjunctions {
         }
         if (filter instanceof Constraint constraint) {
             seen++;
+            exact &= !negated;
             return negated ? UNKNOWN : List.of(List.of(constraint));
         }
         int before = seen;
@@ -57,7 +61,7 @@ final class Conjunctions {
     }
 
     /** Parts without alternatives cost nothing. Of the others the longest come first, as choosing among more values. */
-    private static List<List<Constraint>> multiply(List<List<List<Constraint>>> parts, int most) {
+    private List<List<Constraint>> multiply(List<List<List<Constraint>>> parts, int most) {
         parts.sort(Comparator.comparingInt(part -> part.size() <= 1 ? Integer.MIN_VALUE : -part.size()));
         List<List<Constraint>> product = UNKNOWN;
         for (List<List<Constraint>> part : parts) {
@@ -65,15 +69,18 @@ final class Conjunctions {
                 product = product.stream()
                         .flatMap(left -> part.stream().map(right -> join(left, right)))
                         .toList();
+            } else {
+                exact = false;
             }
         }
         return product;
     }
 
-    private static List<Constraint> join(List<Constraint> left, List<Constraint> right) {
+    private List<Constraint> join(List<Constraint> left, List<Constraint> right) {
         List<Constraint> joined = new ArrayList<>(left);
         joined.addAll(right);
         joined.sort(MOST_TELLING_FIRST);
+        exact &= joined.size() <= LONGEST;
         return joined.subList(0, Math.min(LONGEST, joined.size()));
     }
 }

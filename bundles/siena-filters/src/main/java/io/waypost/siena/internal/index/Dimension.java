@@ -24,11 +24,11 @@ public final class Dimension {
 
     /** In the order in which they are preferred as a way into the index. */
     enum Reading {
-        /** The hash of the value. */
+        /** The value itself if it is short, and otherwise its hash. */
         VALUE,
-        /** The hash of its first bytes. */
+        /** The same of its first bytes. */
         START,
-        /** The hash of its last bytes. */
+        /** The same of its last bytes. */
         END,
         /** The hash of each element of a list. */
         ELEMENTS,
@@ -95,12 +95,28 @@ public final class Dimension {
     long read(Value value) {
         boolean fits = value.isTextOrBytes() && value.length() >= length;
         return switch (reading) {
-            case START -> fits ? hash(value, value.from()) : ABSENT;
-            case END -> fits ? hash(value, value.to() - length) : ABSENT;
+            case START -> fits ? part(value, value.from()) : ABSENT;
+            case END -> fits ? part(value, value.to() - length) : ABSENT;
             case NUMBER_ORDER -> value.isNumber() ? orderOfNumber(value.number()) : ABSENT;
             case TEXT_ORDER -> fits ? orderOfText(value) : ABSENT;
-            default -> value.isList() || value.isGroup() ? ABSENT : value.hash();
+            case ELEMENTS -> value.hash();
+            default -> whole(value);
         };
+    }
+
+    private static long whole(Value value) {
+        long packed = value.pack();
+        return packed != Value.TOO_LONG ? packed : value.isList() || value.isGroup() ? ABSENT : inexact(value.hash());
+    }
+
+    private long part(Value value, int from) {
+        long packed = value.pack(from, length);
+        return packed != Value.TOO_LONG ? packed : inexact(hash(value, from));
+    }
+
+    /** Is negative, as no packed value is. */
+    private static long inexact(int hash) {
+        return hash | (-1L << Integer.SIZE);
     }
 
     int hash(Value value, int from) {

@@ -1,5 +1,6 @@
 package io.waypost.siena.internal.index;
 
+import io.waypost.ErrorCode;
 import io.waypost.bytes.ByteReader;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.filter.Constraint;
@@ -13,21 +14,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToIntFunction;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A filter flattened into one array, which is a fifth of the size of its tree and is read with one cache miss. Any thread
+ * A filter flattened into one array, which is a fifth of the size of its tree and fits a cache line or two. Any thread
  * may run it.
  *
  * <pre>
- * node = length:i32  ( ALL { node } | ANY { node } | NOT node
- *                    | operator:u8 field:i32 operand
- *                    | ONE_OF field:i32 count:i32 { hash:i32 offset:i32 } { operand } )     sorted by hash
+ * node = operator:u8  field:u16  operand
+ *      | NOT length:i32 node | ALL length:i32 { node } | ANY length:i32 { node }
+ *      | ONE_OF length:i32  field:u16  count:i32 { hash:i32 offset:i32 } { operand }        sorted by hash
  * </pre>
  */
-public class FilterCode {
+public final class FilterCode {
 
     private static final Operator[] OPERATORS = Operator.values();
     private static final int ALL = -1;
@@ -35,46 +35,54 @@ public class FilterCode {
     private static final int NOT = -3;
     private static final int ONE_OF = -4;
 
-    private static final int KIND = Integer.BYTES;
-    private static final int CHILDREN = KIND + 1;
-    private static final int FIELD = KIND + 1;
-    private static final int OPERAND = FIELD + Integer.BYTES;
-    private static final int CHOICES = OPERAND + Integer.BYTES;
+    private static final int LENGTH = 1;
+    private static final int CONTENT = LENGTH + Integer.BYTES;
+    private static final int FIELD_BYTES = 2;
     private static final int CHOICE_BYTES = 2 * Integer.BYTES;
 
-    private final byte[] code;
-    private final List<Field> fields;
+    final byte[] code;
+    final List<Field> fields;
 
     /** {@code interner} lets filters on the same fields share one list of them. */
     public FilterCode(Filter filter, UnaryOperator<List<Field>> interner) {
         ByteWriter out = new ByteWriter();
         Map<Field, Integer> numbers = new LinkedHashMap<>();
-        write(filter, out, field -> numbers.computeIfAbsent(field, none -> numbers.size()));
+        write(filter, out, field -> {
+            int number = numbers.computeIfAbsent(field, none -> numbers.size());
+            out.writeByte(number >>> Byte.SIZE).writeByte(number);
+        });
+        if (numbers.size() > 1 << Short.SIZE) {
+            throw ErrorCode.LIMIT.because("A filter may name %d fields.".formatted(1 << Short.SIZE));
+        }
         code = out.toArray();
         fields = interner.apply(List.copyOf(numbers.keySet()));
     }
 
     @SuppressWarnings("EnumOrdinal") // The code never leaves this process.
-    private static void write(Filter filter, ByteWriter out, ToIntFunction<Field> numbers) {
-        int start = out.writeInt(0).size() - KIND;
+    private static void write(Filter filter, ByteWriter out, Consumer<Field> fieldWriter) {
         if (filter instanceof Constraint constraint) {
-            out.writeByte(constraint.operator().ordinal()).writeInt(numbers.applyAsInt(constraint.field()));
+            out.writeByte(constraint.operator().ordinal());
+            fieldWriter.accept(constraint.field());
             Value.encode(out, constraint.attributeValue());
-        } else if (filter instanceof Filter.Not not) {
-            write(not.part(), out.writeByte(NOT), numbers);
+            return;
+        }
+        int start = out.size();
+        if (filter instanceof Filter.Not not) {
+            write(not.part(), out.writeByte(NOT).writeInt(0), fieldWriter);
         } else if (filter instanceof Filter.All all) {
-            out.writeByte(ALL);
-            all.parts().forEach(part -> write(part, out, numbers));
+            out.writeByte(ALL).writeInt(0);
+            all.parts().forEach(part -> write(part, out, fieldWriter));
         } else if (filter instanceof Filter.Any any) {
             Optional<Field> listed = any.listedField();
+            out.writeByte(listed.isPresent() ? ONE_OF : ANY).writeInt(0);
             if (listed.isPresent()) {
-                writeChoices(any.parts(), out.writeByte(ONE_OF).writeInt(numbers.applyAsInt(listed.get())));
+                fieldWriter.accept(listed.get());
+                writeChoices(any.parts(), out);
             } else {
-                out.writeByte(ANY);
-                any.parts().forEach(part -> write(part, out, numbers));
+                any.parts().forEach(part -> write(part, out, fieldWriter));
             }
         }
-        out.setInt(start, out.size() - start);
+        out.setInt(start + LENGTH, out.size() - start);
     }
 
     private static void writeChoices(List<Filter> equalities, ByteWriter out) {
@@ -98,58 +106,74 @@ public class FilterCode {
     }
 
     /** {@code operand} is the caller's to lend. */
-    public final boolean matches(Content content, Value operand) {
-        return holds(0, content, operand);
+    public boolean matches(Content content, Value operand) {
+        return holds(code, fields, 0, content, operand);
     }
 
-    private boolean holds(int node, Content content, Value operand) {
-        int kind = code[node + KIND];
+    /** Runs a node. It takes the parts, so that an index can hold them and need not fetch this object too. */
+    static boolean holds(byte[] code, List<Field> fields, int node, Content content, Value operand) {
+        int kind = code[node];
         if (kind >= 0) {
-            return OPERATORS[kind].holds(find(node, content), operand.pointAt(code, node + OPERAND));
+            return passes(code, fields, node, content, operand);
         }
         if (kind == NOT) {
-            return !holds(node + CHILDREN, content, operand);
+            return !holds(code, fields, node + CONTENT, content, operand);
         }
         if (kind == ONE_OF) {
-            Value actual = find(node, content);
-            return actual != null && isChoice(node, actual, operand);
+            Value actual = content.find(fieldAt(code, fields, node + CONTENT));
+            return actual != null && isChoice(code, node + CONTENT + FIELD_BYTES, actual, operand);
         }
         boolean decisive = kind == ANY;
-        int end = node + intAt(node);
-        for (int child = node + CHILDREN; child < end; child += intAt(child)) {
-            if (holds(child, content, operand) == decisive) {
+        int end = endOf(code, node);
+        int child = node + CONTENT;
+        while (child < end) {
+            boolean isConstraint = code[child] >= 0;
+            if (decisive
+                    == (isConstraint
+                            ? passes(code, fields, child, content, operand)
+                            : holds(code, fields, child, content, operand))) {
                 return decisive;
             }
+            child = isConstraint ? operand.to() : endOf(code, child);
         }
         return !decisive;
     }
 
-    private @Nullable Value find(int node, Content content) {
-        return content.find(fields.get(intAt(node + FIELD)));
+    /** Leaves {@code operand} at the constraint's, which ends the node. */
+    private static boolean passes(byte[] code, List<Field> fields, int node, Content content, Value operand) {
+        return OPERATORS[code[node]].holds(
+                content.find(fieldAt(code, fields, node + 1)), operand.pointAt(code, node + 1 + FIELD_BYTES));
     }
 
-    private boolean isChoice(int node, Value actual, Value operand) {
+    private static int endOf(byte[] code, int node) {
+        return node + ByteReader.intAt(code, node + LENGTH);
+    }
+
+    private static Field fieldAt(byte[] code, List<Field> fields, int index) {
+        return fields.get(((code[index] & 0xFF) << Byte.SIZE) | (code[index + 1] & 0xFF));
+    }
+
+    private static boolean isChoice(byte[] code, int countAt, Value actual, Value operand) {
         int hash = actual.hash();
-        int count = intAt(node + OPERAND);
+        int count = ByteReader.intAt(code, countAt);
+        int choices = countAt + Integer.BYTES;
         int low = 0;
         for (int high = count; low < high; ) {
             int middle = (low + high) >>> 1;
-            if (intAt(node + CHOICES + middle * CHOICE_BYTES) < hash) {
+            if (ByteReader.intAt(code, choices + middle * CHOICE_BYTES) < hash) {
                 low = middle + 1;
             } else {
                 high = middle;
             }
         }
-        int end = node + CHOICES + count * CHOICE_BYTES;
-        for (int at = node + CHOICES + low * CHOICE_BYTES; at < end && intAt(at) == hash; at += CHOICE_BYTES) {
-            if (Operator.EQUAL.holds(actual, operand.pointAt(code, intAt(at + Integer.BYTES)))) {
+        int end = choices + count * CHOICE_BYTES;
+        for (int at = choices + low * CHOICE_BYTES;
+                at < end && ByteReader.intAt(code, at) == hash;
+                at += CHOICE_BYTES) {
+            if (Operator.EQUAL.holds(actual, operand.pointAt(code, ByteReader.intAt(code, at + Integer.BYTES)))) {
                 return true;
             }
         }
         return false;
-    }
-
-    private int intAt(int index) {
-        return ByteReader.intAt(code, index);
     }
 }

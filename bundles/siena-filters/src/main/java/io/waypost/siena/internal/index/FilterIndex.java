@@ -1,7 +1,5 @@
 package io.waypost.siena.internal.index;
 
-import static java.util.Objects.requireNonNull;
-
 import io.waypost.broker.FilterEngine;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,8 +7,14 @@ import java.util.List;
 /** The top bucket. A lone filter costs little more than its row, so each topic pattern can have an index of its own. */
 public final class FilterIndex<T> implements FilterEngine.Index<T> {
 
+    final Class<T> targetType;
+
     private volatile Bucket root = Rows.EMPTY;
     private int filters;
+
+    public FilterIndex(Class<T> targetType) {
+        this.targetType = targetType;
+    }
 
     @Override
     public void add(FilterEngine.Compiled compiled, T target) {
@@ -32,14 +36,13 @@ public final class FilterIndex<T> implements FilterEngine.Index<T> {
     }
 
     @Override
-    @SuppressWarnings("unchecked") // Only add sets a target.
     public List<T> targets() {
         List<Term> terms = new ArrayList<>();
         root.collect(terms);
         return terms.stream()
                 .map(term -> term.filter)
                 .distinct()
-                .map(filter -> (T) requireNonNull(filter.target))
+                .map(filter -> targetType.cast(filter.target))
                 .toList();
     }
 

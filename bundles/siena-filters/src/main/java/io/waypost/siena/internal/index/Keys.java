@@ -11,7 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Works out the keys that follow from a conjunction of constraints. */
+/** The keys that follow from a conjunction of constraints. */
 final class Keys {
 
     /** Every integer below this is a double too. */
@@ -19,44 +19,58 @@ final class Keys {
 
     private final UnaryOperator<Dimension> interner;
     private final List<Key> keys = new ArrayList<>();
+    private boolean exact = true;
 
     private Keys(UnaryOperator<Dimension> interner) {
         this.interner = interner;
     }
 
-    /** Returns them in the order of their readings. */
-    static Key[] of(List<Constraint> constraints, UnaryOperator<Dimension> interner) {
+    static Keys of(List<Constraint> constraints, UnaryOperator<Dimension> interner) {
         Keys found = new Keys(interner);
-        constraints.forEach(constraint -> found.add(constraint, constraints));
-        return found.keys.stream().sorted(Comparator.comparing(Key::reading)).toArray(Key[]::new);
+        constraints.forEach(constraint -> found.exact &= found.add(constraint, constraints));
+        found.keys.sort(Comparator.comparing(Key::reading));
+        return found;
     }
 
-    private void add(Constraint constraint, List<Constraint> all) {
+    /** In the order of their readings. */
+    Key[] toArray() {
+        return keys.toArray(new Key[0]);
+    }
+
+    /** Whether a message that passes the keys is sure to pass the constraints. */
+    boolean areExact() {
+        return exact;
+    }
+
+    /** Returns whether its keys are exact. */
+    private boolean add(Constraint constraint, List<Constraint> all) {
         Field field = constraint.field();
         Operator operator = constraint.operator();
         Value operand = constraint.value();
         boolean isBound = operator.isLowerBound() || operator.isUpperBound();
         if (operator == Operator.EQUAL) {
-            addPoint(field, Reading.VALUE, 0, operand);
-        } else if (operator == Operator.HAS) {
+            return addPoint(field, Reading.VALUE, 0, operand);
+        }
+        if ((operator == Operator.STARTS_WITH || operator == Operator.ENDS_WITH) && operand.length() > 0) {
+            return addPoint(
+                    field, operator == Operator.STARTS_WITH ? Reading.START : Reading.END, operand.length(), operand);
+        }
+        if (isBound && operand.isNumber()) {
+            boolean small = Math.abs(operand.number()) < EXACT;
+            boolean strict = operator == Operator.LESS || operator == Operator.GREATER;
+            addBound(dimension(field, Reading.NUMBER_ORDER, 0), constraint, strict && small ? 1 : 0);
+            return small;
+        }
+        if (operator == Operator.HAS) {
             addPoint(field, Reading.ELEMENTS, 0, operand);
-        } else if (operator == Operator.STARTS_WITH && operand.length() > 0) {
-            addPoint(field, Reading.START, operand.length(), operand);
-        } else if (operator == Operator.ENDS_WITH && operand.length() > 0) {
-            addPoint(field, Reading.END, operand.length(), operand);
         } else if (operator == Operator.CONTAINS && operand.length() > 0) {
             addPieces(field, operand);
-        } else if (isBound && operand.isNumber()) {
-            boolean strict = operator == Operator.LESS || operator == Operator.GREATER;
-            addBound(
-                    dimension(field, Reading.NUMBER_ORDER, 0),
-                    constraint,
-                    strict && Math.abs(operand.number()) < EXACT ? 1 : 0);
         } else if (isBound && operand.isTextOrBytes()) {
             addTextBound(constraint, all);
         } else if (field.source() != Field.Source.BODY) {
             add(Key.presence(field));
         }
+        return false;
     }
 
     private void add(Key key) {
@@ -69,9 +83,12 @@ final class Keys {
         return interner.apply(new Dimension(field, reading, length));
     }
 
-    private void addPoint(Field field, Reading reading, int length, Value operand) {
+    /** Returns whether the point is the operand itself, and not a hash. */
+    private boolean addPoint(Field field, Reading reading, int length, Value operand) {
         Dimension dimension = dimension(field, reading, length);
-        add(Key.point(dimension, dimension.read(operand)));
+        long point = dimension.read(operand);
+        add(Key.point(dimension, point));
+        return point >= 0;
     }
 
     /**

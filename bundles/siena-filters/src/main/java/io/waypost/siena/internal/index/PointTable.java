@@ -2,55 +2,62 @@ package io.waypost.siena.internal.index;
 
 import static java.util.Objects.requireNonNull;
 
+import io.waypost.bytes.RollingHash;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Buckets by hash. A look-up takes no lock, boxes nothing, and for a hash that is absent reads one array of numbers, which
+ * Buckets by point. A look-up takes no lock, boxes nothing, and for a point that is absent reads one array of numbers, which
  * the JDK's maps cannot offer.
  */
 final class PointTable extends Branch {
 
-    /** A slot keeps its hash once it has one, so that a reader never pairs a hash with another's bucket. */
+    /**
+     * Each point is stored with its top bit flipped, so that a new slot reads as {@link Dimension#ABSENT}. A slot keeps its
+     * point once it has one, so that a reader never pairs a point with another's bucket.
+     */
     private static final class Slots {
-        final AtomicIntegerArray hashes;
+        private final AtomicLongArray points;
         final AtomicReferenceArray<@Nullable Bucket> buckets;
 
         Slots(int capacity) {
-            hashes = new AtomicIntegerArray(capacity);
+            points = new AtomicLongArray(capacity);
             buckets = new AtomicReferenceArray<>(capacity);
         }
 
+        long pointAt(int slot) {
+            return points.get(slot) ^ Dimension.ABSENT;
+        }
+
         @Nullable
-        Bucket get(int hash) {
-            int mask = hashes.length() - 1;
-            for (int slot = hash & mask; ; slot = (slot + 1) & mask) {
-                int found = hashes.get(slot);
-                if (found == hash) {
-                    return buckets.get(slot);
-                }
-                if (found == FREE) {
+        Bucket get(long point) {
+            int mask = points.length() - 1;
+            for (int slot = RollingHash.spread(point) & mask; ; slot = (slot + 1) & mask) {
+                long found = pointAt(slot);
+                if (found == Dimension.ABSENT) {
                     return null;
+                }
+                if (found == point) {
+                    return buckets.get(slot);
                 }
             }
         }
 
         /** Returns whether it took a free slot. */
-        boolean put(int hash, @Nullable Bucket bucket) {
-            int mask = hashes.length() - 1;
-            int slot = hash & mask;
-            while (hashes.get(slot) != hash && hashes.get(slot) != FREE) {
+        boolean put(long point, @Nullable Bucket bucket) {
+            int mask = points.length() - 1;
+            int slot = RollingHash.spread(point) & mask;
+            while (pointAt(slot) != point && pointAt(slot) != Dimension.ABSENT) {
                 slot = (slot + 1) & mask;
             }
             buckets.set(slot, bucket);
-            return hashes.getAndSet(slot, hash) == FREE;
+            return points.getAndSet(slot, point ^ Dimension.ABSENT) == 0;
         }
     }
 
-    private static final int FREE = 0;
     private static final int LEAST_CAPACITY = 8;
 
     private volatile Slots slots = new Slots(LEAST_CAPACITY);
@@ -61,24 +68,19 @@ final class PointTable extends Branch {
         super(dimension);
     }
 
-    private static int hashOf(long point) {
-        return (int) point | Integer.MIN_VALUE;
-    }
-
     @Override
     void match(Probe probe) {
         Slots current = slots;
         if (dimension.reading().isMultiple()) {
             probe.readEach(dimension, point -> {
-                Bucket bucket = current.get(hashOf(point));
+                Bucket bucket = current.get(point);
                 if (bucket != null && probe.isNew(bucket)) {
                     bucket.match(probe);
                 }
             });
             return;
         }
-        long point = probe.read(dimension);
-        Bucket bucket = point == Dimension.ABSENT ? null : current.get(hashOf(point));
+        Bucket bucket = current.get(probe.read(dimension));
         if (bucket != null) {
             bucket.match(probe);
         }
@@ -86,30 +88,30 @@ final class PointTable extends Branch {
 
     @Override
     void add(Term term, int depth) {
-        int hash = hashOf(term.key(depth).low());
-        Bucket bucket = slots.get(hash);
+        long point = term.key(depth).low();
+        Bucket bucket = slots.get(point);
         variety += bucket == null ? 1 : 0;
-        put(hash, Objects.requireNonNullElse(bucket, Rows.EMPTY).add(term, depth + 1));
+        put(point, Objects.requireNonNullElse(bucket, Rows.EMPTY).add(term, depth + 1));
     }
 
     @Override
     void remove(Term term, int depth) {
-        int hash = hashOf(term.key(depth).low());
-        Bucket left = requireNonNull(slots.get(hash)).remove(term, depth + 1);
+        long point = term.key(depth).low();
+        Bucket left = requireNonNull(slots.get(point)).remove(term, depth + 1);
         variety -= left.size() == 0 ? 1 : 0;
-        put(hash, left.size() == 0 ? null : left);
+        put(point, left.size() == 0 ? null : left);
     }
 
-    private void put(int hash, @Nullable Bucket bucket) {
+    private void put(long point, @Nullable Bucket bucket) {
         Slots old = slots;
-        taken += old.put(hash, bucket) ? 1 : 0;
-        int capacity = old.hashes.length();
+        taken += old.put(point, bucket) ? 1 : 0;
+        int capacity = old.buckets.length();
         if (taken > capacity / 2 || (capacity > LEAST_CAPACITY && variety < capacity / 16)) {
             Slots fresh = new Slots(Math.max(LEAST_CAPACITY, Integer.highestOneBit(3 * variety) * 2));
             for (int slot = 0; slot < capacity; slot++) {
                 Bucket kept = old.buckets.get(slot);
                 if (kept != null) {
-                    fresh.put(old.hashes.get(slot), kept);
+                    fresh.put(old.pointAt(slot), kept);
                 }
             }
             taken = variety;
@@ -129,7 +131,7 @@ final class PointTable extends Branch {
 
     @Override
     long crowd(Key key) {
-        Bucket bucket = slots.get(hashOf(key.low()));
+        Bucket bucket = slots.get(key.low());
         return bucket == null ? 0 : bucket.size();
     }
 

@@ -1,11 +1,11 @@
 package io.waypost.siena.internal.index;
 
-import static java.util.Objects.requireNonNull;
-
 import io.waypost.broker.FilterEngine;
 import io.waypost.filter.Content;
+import io.waypost.filter.Field;
 import io.waypost.message.Value;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +25,7 @@ public final class Probe implements FilterEngine.Search {
     private final long[] readings = new long[REMEMBERED];
     private int fresh;
 
+    private Class<?> targetType = Object.class;
     private Content content = new Content();
     private Consumer<Object> found = target -> {};
     private IdentityHashMap<Object, Object> visited = new IdentityHashMap<>(KEPT_VISITS);
@@ -35,14 +36,16 @@ public final class Probe implements FilterEngine.Search {
     @Override
     @SuppressWarnings({"unchecked", "ReferenceEquality"}) // An index holds only targets of its type.
     public <T> void run(FilterEngine.Index<T> index, Content message, Consumer<? super T> targets) {
-        if (content != message || found != targets) {
+        FilterIndex<T> own = (FilterIndex<T>) index;
+        if (content != message || found != targets || targetType != own.targetType) {
+            targetType = own.targetType;
             content = message;
             found = (Consumer<Object>) targets;
         }
         fresh = 0;
         repeating = 0;
         try {
-            ((FilterIndex<T>) index).match(this);
+            own.match(this);
         } finally {
             if (visited.size() > KEPT_VISITS) {
                 visited = new IdentityHashMap<>(KEPT_VISITS);
@@ -75,10 +78,16 @@ public final class Probe implements FilterEngine.Search {
         return visited.put(place, place) == null;
     }
 
-    /** Tries the whole filter. A bucket that is replaced between two visits shows its terms twice, as alternatives do. */
-    void verify(IndexedFilter filter) {
-        if (((repeating == 0 && !filter.hasAlternatives) || isNew(filter)) && filter.matches(content, operand)) {
-            found.accept(requireNonNull(filter.target));
+    boolean isRepeating() {
+        return repeating > 0;
+    }
+
+    /** Reports a target, unless there is code to try and the message fails it. */
+    void report(Object target, byte @Nullable [] code, List<Field> fields) {
+        // Checking the type first has the processor fetch the target while it waits for the code.
+        Object checked = targetType.cast(target);
+        if (code == null || FilterCode.holds(code, fields, 0, content, operand)) {
+            found.accept(checked);
         }
     }
 }

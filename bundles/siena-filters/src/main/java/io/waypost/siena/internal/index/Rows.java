@@ -1,5 +1,6 @@
 package io.waypost.siena.internal.index;
 
+import io.waypost.filter.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,13 +17,27 @@ final class Rows implements Bucket, IntervalTree.Node {
     static final int MOST = 16;
 
     private static final int WIDTH = 4;
-    private static final int FILTER = 2;
-    private static final int TERM = 3;
+
+    // Among a million filters, matching costs little but cache misses. So a row holds all that it takes to try the
+    // whole
+    // filter and report it, and those can be fetched side by side.
+    private static final int TARGET = 2;
+
+    /** Null if passing the guards proves the match. */
+    private static final int CODE = 3;
+
+    private static final int FIELDS = 4;
+
+    /** The filter, if it has other terms too. */
+    private static final int SHARED = 5;
+
+    private static final int TERM = 6;
+    private static final int REFERENCES = 7;
 
     /** For each term, the low and high ends of its first guard and of its second. */
     private final long[] bounds;
 
-    /** For each term, the dimensions of those guards, its filter, and itself. */
+    /** For each term, the dimensions of those guards, and then the above. */
     private final Object[] references;
 
     private Rows(long[] bounds, Object[] references) {
@@ -34,18 +49,28 @@ final class Rows implements Bucket, IntervalTree.Node {
     public void match(Probe probe) {
         Object dimension = null;
         long first = 0;
-        for (int row = 0; row < bounds.length; row += WIDTH) {
+        for (int at = 0, row = 0; at < bounds.length; at += WIDTH, row += REFERENCES) {
             if (references[row] != dimension) {
                 dimension = references[row];
                 first = probe.read((Dimension) dimension);
             }
-            if (bounds[row] <= first && first <= bounds[row + 1]) {
+            if (bounds[at] <= first && first <= bounds[at + 1]) {
                 long second = probe.read((Dimension) references[row + 1]);
-                if (bounds[row + 2] <= second && second <= bounds[row + 3]) {
-                    probe.verify((IndexedFilter) references[row + FILTER]);
+                if (bounds[at + 2] <= second && second <= bounds[at + 3]) {
+                    verify(row, probe);
                 }
             }
         }
+    }
+
+    /** A bucket that is replaced between two visits shows its terms twice. */
+    @SuppressWarnings("unchecked") // See insert.
+    private void verify(int row, Probe probe) {
+        Object shared = references[row + SHARED];
+        if (shared == null ? probe.isRepeating() && !probe.isNew(references[row + TERM]) : !probe.isNew(shared)) {
+            return;
+        }
+        probe.report(references[row + TARGET], (byte[]) references[row + CODE], (List<Field>) references[row + FIELDS]);
     }
 
     @Override
@@ -63,17 +88,26 @@ final class Rows implements Bucket, IntervalTree.Node {
     private Rows insert(int position, Term term, int depth) {
         Key first = term.guard(depth, 0);
         Key second = term.guard(depth, 1);
+        IndexedFilter filter = term.filter;
         return new Rows(
                 Splice.of(bounds, position * WIDTH, 0, first.low(), first.high(), second.low(), second.high()),
-                Splice.of(references, position * WIDTH, 0, new Object[] {
-                    first.dimension(), second.dimension(), term.filter, term
+                Splice.of(references, position * REFERENCES, 0, new Object[] {
+                    first.dimension(),
+                    second.dimension(),
+                    filter.target,
+                    term.isProvenBy(depth, 2) ? null : filter.code.code,
+                    filter.code.fields,
+                    filter.terms.size() > 1 ? filter : null,
+                    term
                 }));
     }
 
     @Override
     public Rows remove(Term term, int depth) {
-        int row = Arrays.asList(references).indexOf(term) - TERM;
-        return new Rows(Splice.of(bounds, row, WIDTH), Splice.of(references, row, WIDTH, new Object[0]));
+        int position = Arrays.asList(references).indexOf(term) / REFERENCES;
+        return new Rows(
+                Splice.of(bounds, position * WIDTH, WIDTH),
+                Splice.of(references, position * REFERENCES, REFERENCES, new Object[0]));
     }
 
     @Override
@@ -96,7 +130,7 @@ final class Rows implements Bucket, IntervalTree.Node {
     }
 
     private Term term(int position) {
-        return (Term) references[position * WIDTH + TERM];
+        return (Term) references[position * REFERENCES + TERM];
     }
 
     @Override
@@ -118,7 +152,7 @@ final class Rows implements Bucket, IntervalTree.Node {
     public Rows slice(int from, int to) {
         return new Rows(
                 Arrays.copyOfRange(bounds, from * WIDTH, to * WIDTH),
-                Arrays.copyOfRange(references, from * WIDTH, to * WIDTH));
+                Arrays.copyOfRange(references, from * REFERENCES, to * REFERENCES));
     }
 
     @Override

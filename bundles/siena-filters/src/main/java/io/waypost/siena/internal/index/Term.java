@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * One way to match a filter: keys that a message must all pass. At depth n of the index, the first n keys are those that
- * led there. Matching reads only the filter; the rest is for whoever changes the index.
+ * led there. It is for whoever changes the index, and matching never reads it.
  */
 final class Term {
 
@@ -18,9 +18,13 @@ final class Term {
     /** Tells terms with equal intervals apart. */
     final long serial = SERIALS.incrementAndGet();
 
+    /** Whether a message that passes the keys is sure to match the filter. */
+    private final boolean exact;
+
     private Key[] keys;
 
-    Term(IndexedFilter filter, Key[] keys) {
+    Term(IndexedFilter filter, Key[] keys, boolean exact) {
+        this.exact = exact;
         this.filter = filter;
         this.keys = keys;
     }
@@ -49,6 +53,12 @@ final class Term {
         order.remove(key);
         order.add(depth, key);
         keys = order.toArray(keys);
+    }
+
+    /** Whether a message that has come to that depth and passes so many guards is sure to match. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isProvenBy(int depth, int guards) {
+        return exact && guard(depth, guards) == Key.ALWAYS;
     }
 
     /** The nth key from that depth that costs one comparison to try. */

@@ -1,0 +1,106 @@
+package io.waypost.benchmarks;
+
+import static io.waypost.filter.Filter.where;
+
+import io.waypost.cli.internal.load.LoadClient;
+import io.waypost.cli.internal.load.WaypostLoadClient;
+import io.waypost.client.Hub;
+import io.waypost.client.Subscription;
+import io.waypost.filter.Filter;
+import io.waypost.message.Message;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * Publishes quotes, each of which matches one of 100,000 filters, in an order that no cache can follow. It subscribes with
+ * all those filters or with none, so the hub delivers the same either way.
+ */
+final class ContentLoadClient implements LoadClient {
+
+    private static final int SYMBOLS = 10_000;
+    private static final int BANDS = 10;
+    private static final int FILTERS = SYMBOLS * BANDS;
+
+    /** Shares no factor with the number of filters, so that its multiples visit them all. */
+    private static final int STRIDE = 38_197;
+
+    private final Hub hub;
+    private final boolean filtered;
+    private final List<Message> quotes = new ArrayList<>();
+    private int sent;
+
+    ContentLoadClient(LoadClient connected, boolean filtered) {
+        this.hub = ((WaypostLoadClient) connected).hub();
+        this.filtered = filtered;
+    }
+
+    private static int filterOf(long number) {
+        return (int) (number * STRIDE % FILTERS);
+    }
+
+    private static Message quote(int filter) {
+        return Message.of(Map.of(
+                "symbol", "S" + filter / BANDS, "price", filter % BANDS * 100 + 42.5, "region", Family.region(filter)));
+    }
+
+    private static Filter filter(int filter) {
+        return where("symbol")
+                .equalTo("S" + filter / BANDS)
+                .and(where("price").atLeast(filter % BANDS * 100))
+                .and(where("price").lessThan(filter % BANDS * 100 + 100))
+                .and(where("region").startsWith(Family.region(filter).substring(0, 4)));
+    }
+
+    @Override
+    public void publish(String topic, byte[] body) {
+        if (sent == quotes.size()) {
+            quotes.add(quote(filterOf(sent)));
+        }
+        hub.publish(topic, quotes.get(sent).withBody(body));
+        sent = (sent + 1) % FILTERS;
+    }
+
+    /** A message that came under the wrong filter is passed on empty, which fails the run. */
+    @Override
+    public void subscribe(List<String> topics, Consumer<ByteBuffer> bodies) {
+        List<Filter> filters = filtered
+                ? IntStream.range(0, FILTERS)
+                        .mapToObj(ContentLoadClient::filter)
+                        .toList()
+                : List.of(Filter.everything());
+        List<Subscription> inOrder = new ArrayList<>();
+        List<Subscription> made = hub.subscribe(topics, filters, delivery -> {
+            ByteBuffer body = delivery.message().bodyBuffer();
+            List<Subscription> matched = delivery.subscriptions();
+            boolean right =
+                    matched.size() == 1 && matched.get(0).equals(inOrder.get((int) (body.getLong(0) % FILTERS)));
+            bodies.accept(right ? body : ByteBuffer.allocate(0));
+        });
+        IntStream.range(0, FILTERS).forEach(number -> inOrder.add(made.get(filtered ? filterOf(number) : 0)));
+    }
+
+    @Override
+    public String separator() {
+        return "/";
+    }
+
+    @Override
+    public void echo(String name) {
+        new WaypostLoadClient(hub).echo(name);
+    }
+
+    @Override
+    public Function<byte[], Asked<?>> requester(String name) {
+        return new WaypostLoadClient(hub).requester(name);
+    }
+
+    @Override
+    public void close() {
+        hub.close();
+    }
+}
