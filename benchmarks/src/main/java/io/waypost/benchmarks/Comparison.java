@@ -17,8 +17,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.openjdk.jmh.runner.RunnerException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -70,10 +70,10 @@ public final class Comparison implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, RunnerException {
-        boolean wantsHub = Stream.concat(
-                        Scenario.ALL.stream().map(Scenario::name), Stream.of(Scenario.FILTERED.name(), IDLE))
-                .anyMatch(only.asPredicate());
-        boolean met = !wantsHub || compareHubs();
+        boolean met = (chosen(Scenario.ALL).isEmpty()
+                        && chosen(Scenario.FILTERED).isEmpty()
+                        && !only.matcher(IDLE).find())
+                || compareHubs();
         met &= new FilterComparison(out, only, rounds, millis, buildSeconds).run();
         return met ? 0 : 1;
     }
@@ -85,28 +85,39 @@ public final class Comparison implements Callable<Integer> {
             hub.start();
             addUser(hub);
             out.printf(
-                    "%s, %d cores, Java %s. Medians of %d rounds, with their range.%n%n",
+                    "%s, %d cores, Java %s. Medians of %d rounds, with their range.%n",
                     NatsServer.version(),
                     Runtime.getRuntime().availableProcessors(),
                     Runtime.version().feature(),
                     rounds);
-            out.println("| Load | Waypost | NATS | Ratio | Target |");
-            out.println("|---|---|---|---|---|");
-            boolean met = true;
-            for (Scenario scenario : Scenario.ALL) {
-                met &= !only.matcher(scenario.name()).find()
-                        || compare(new Side(scenario, hub.address()), new Side(scenario, nats.url()));
-            }
-            if (only.matcher(Scenario.FILTERED.name()).find()) {
-                out.printf("%n| Load | Waypost | Without filters | Ratio | Target |%n|---|---|---|---|---|%n");
-                met &= compare(
-                        new Side(Scenario.FILTERED, hub.address()), new Side(Scenario.UNFILTERED, hub.address()));
-            }
+            boolean met = table(Scenario.ALL, hub.address(), "NATS", scenario -> new Side(scenario, nats.url()));
+            met &= table(
+                    Scenario.FILTERED,
+                    hub.address(),
+                    "No filter",
+                    scenario -> new Side(Scenario.UNFILTERED, hub.address()));
             met &= !only.matcher(IDLE).find() || measureIdle(hub);
             return met;
         } finally {
             Program.run(new ProcessBuilder("rm", "-rf", folder.toString()), "");
         }
+    }
+
+    private List<Scenario> chosen(List<Scenario> scenarios) {
+        return scenarios.stream()
+                .filter(scenario -> only.matcher(scenario.name()).find())
+                .toList();
+    }
+
+    private boolean table(List<Scenario> scenarios, String hub, String otherName, Function<Scenario, Side> other) {
+        if (!chosen(scenarios).isEmpty()) {
+            out.printf("%n| Load | Waypost | %s | Ratio | Target |%n|---|---|---|---|---|%n", otherName);
+        }
+        boolean met = true;
+        for (Scenario scenario : chosen(scenarios)) {
+            met &= compare(new Side(scenario, hub), other.apply(scenario));
+        }
+        return met;
     }
 
     /** The user is neither the administrator nor allowed everything, so each message meets a real check. */

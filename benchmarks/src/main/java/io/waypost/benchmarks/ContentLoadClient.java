@@ -17,8 +17,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Publishes quotes, each of which matches one of 100,000 filters, in an order that no cache can follow. It subscribes with
- * all those filters or with none, so the hub delivers the same either way.
+ * Publishes quotes, each of which matches one of 100,000 filters, in an order that no cache can follow. Before each it may
+ * publish some that match none by their region alone. It subscribes with all those filters or with none.
  */
 final class ContentLoadClient implements LoadClient {
 
@@ -31,10 +31,14 @@ final class ContentLoadClient implements LoadClient {
 
     private final Hub hub;
     private final boolean filtered;
+    private final int misses;
     private final List<Message> quotes = new ArrayList<>();
-    private int sent;
+    private final List<Message> strays = new ArrayList<>();
+    private long sent;
+    private long sentStrays;
 
-    ContentLoadClient(LoadClient connected, boolean filtered) {
+    ContentLoadClient(LoadClient connected, boolean filtered, int misses) {
+        this.misses = misses;
         this.hub = ((WaypostLoadClient) connected).hub();
         this.filtered = filtered;
     }
@@ -43,9 +47,19 @@ final class ContentLoadClient implements LoadClient {
         return (int) (number * STRIDE % FILTERS);
     }
 
-    private static Message quote(int filter) {
-        return Message.of(Map.of(
-                "symbol", "S" + filter / BANDS, "price", filter % BANDS * 100 + 42.5, "region", Family.region(filter)));
+    /** The quote of that number, made on first use. */
+    private static Message quote(List<Message> made, long number, String regionPrefix) {
+        if (made.size() < FILTERS) {
+            int filter = filterOf(number);
+            made.add(Message.of(Map.of(
+                    "symbol",
+                    "S" + filter / BANDS,
+                    "price",
+                    filter % BANDS * 100 + 42.5,
+                    "region",
+                    regionPrefix + Family.region(filter))));
+        }
+        return made.get((int) (number % FILTERS));
     }
 
     private static Filter filter(int filter) {
@@ -58,11 +72,10 @@ final class ContentLoadClient implements LoadClient {
 
     @Override
     public void publish(String topic, byte[] body) {
-        if (sent == quotes.size()) {
-            quotes.add(quote(filterOf(sent)));
+        for (int i = 0; i < misses; i++) {
+            hub.publish(topic, quote(strays, sentStrays++, "x").withBody(body));
         }
-        hub.publish(topic, quotes.get(sent).withBody(body));
-        sent = (sent + 1) % FILTERS;
+        hub.publish(topic, quote(quotes, sent++, "").withBody(body));
     }
 
     /** A message that came under the wrong filter is passed on empty, which fails the run. */

@@ -58,23 +58,30 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
                     1));
 
     /** Measured beside {@link #UNFILTERED} on the same hub, since NATS has no filters. */
-    static final Scenario FILTERED = quotes("128 B, 100,000 filtered subscriptions", true);
+    static final List<Scenario> FILTERED = List.of(
+            quotes("100,000 filters, every event matches one", true, 0),
+            quotes("100,000 filters, one event in ten matches", true, 9));
 
-    static final Scenario UNFILTERED = quotes("128 B, one subscription without a filter", false);
+    static final Scenario UNFILTERED = quotes("no filter", false, 0);
 
     static Scenario named(String name) {
-        return Stream.concat(ALL.stream(), Stream.of(FILTERED, UNFILTERED))
+        return Stream.of(ALL, FILTERED, List.of(UNFILTERED))
+                .flatMap(List::stream)
                 .filter(scenario -> scenario.name.equals(name))
                 .findFirst()
                 .orElseThrow();
     }
 
-    private static Scenario quotes(String name, boolean filtered) {
+    /** Counts events taken in. It warms up for longer, since subscribing leaves compilers and collectors much to do. */
+    private static Scenario quotes(String name, boolean filtered, int misses) {
         return new Scenario(
                 name,
-                (clients, duration) -> new Load(128, 1, 1)
-                        .deliveriesASecond(
-                                () -> new ContentLoadClient(clients.apply("bench"), filtered), duration, duration),
+                (clients, duration) -> (1 + misses)
+                        * new Load(128, 1, 1)
+                                .deliveriesASecond(
+                                        () -> new ContentLoadClient(clients.apply("bench"), filtered, misses),
+                                        duration.multipliedBy(4),
+                                        duration),
                 false,
                 1.0 / 3);
     }

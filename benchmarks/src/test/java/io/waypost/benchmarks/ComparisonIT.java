@@ -25,4 +25,18 @@ class ComparisonIT {
                 .containsPattern("\\| 16 B, 1 to 10 \\| [\\d.]+ M/s .* \\| [\\d.]+ M/s .* \\| [\\d.]+ \\| 2.0")
                 .containsPattern("\\| 128 B, one at a time, p99 \\| \\d+ us .* \\| \\d+ us .* \\| [\\d.]+ \\| 1.0");
     }
+
+    @Test
+    void checksAndMeasuresFiltersThroughTheHubAndBesideEventRuler() {
+        assumeTrue(NatsServer.isInstalled(), "nats-server is not installed");
+        StringWriter table = new StringWriter();
+
+        new CommandLine(new Comparison(new PrintWriter(table, true)))
+                .execute("--rounds=1", "--millis=50", "--only=in ten|prefix, 1,000$");
+
+        assertThat(table.toString())
+                .containsPattern("one event in ten matches \\| [\\d.]+ M/s .* \\| [\\d.]+ M/s .* \\| [\\d.]+ \\| 0.33")
+                .containsPattern("range and prefix, 1,000 \\| 0.8( \\| [\\d.]+( [kM])?){3} \\| [\\d.,]+ \\| 2")
+                .containsPattern("a filter takes -?\\d+ bytes");
+    }
 }

@@ -17,7 +17,7 @@ public final class Content {
     private static final int KEPT_BYTES = 4096;
 
     private final ByteReader message = new ByteReader();
-    private final Value value = new Value();
+
     private final FieldTable attributes = new FieldTable();
     private final FieldTable members = new FieldTable();
     private final Value body = new Value();
@@ -41,7 +41,7 @@ public final class Content {
     /** Returns null if the field is missing. The value holds until the next call. */
     public @Nullable Value find(Field field) {
         if (field.source() != Field.Source.BODY) {
-            return table(field.source()).find(field, value);
+            return table(field.source()).find(field);
         }
         if (!bodyRead) {
             bodyRead = true;
@@ -79,9 +79,10 @@ public final class Content {
     /** Lets go of the message, and of whatever a large one made this grow to. */
     public void release() {
         message.release();
-        value.release();
-        body.release();
         attributes.release();
+        if (bodyRead) {
+            body.release();
+        }
         if (membersRead) {
             members.release();
             if (json.array().length > KEPT_BYTES) {

@@ -67,11 +67,11 @@ final class FieldTable {
     }
 
     @Nullable
-    Value find(Field field, Value result) {
+    Value find(Field field) {
         int hash = field.pathHash();
         for (int row = chains[hash & mask]; row != 0; row = rows[row + NEXT]) {
             if (rows[row + HASH] == hash && hasPath(row, field.bytes)) {
-                return result.pointAt(cursor.array(), rows[row + VALUE]);
+                return cursor.pointAt(cursor.array(), rows[row + VALUE]);
             }
         }
         return null;
