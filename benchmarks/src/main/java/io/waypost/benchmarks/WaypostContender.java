@@ -14,18 +14,18 @@ import io.waypost.siena.internal.SienaFilters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 
 /** Checks and matches a message as the broker does. */
 final class WaypostContender implements Contender {
 
     private final FilterEngine engine = new SienaFilters(Map.of());
-    private final FilterEngine.Index<Integer> index = engine.newIndex(Integer.class);
+    private final FilterEngine.Index<Contender> index = engine.newIndex();
     private final FilterEngine.Search search = engine.newSearch();
     private final ByteReader reader = new ByteReader();
     private final Content content = new Content();
     private final List<Integer> found = new ArrayList<>();
-    private final Consumer<Integer> finder = found::add;
+    private final ObjIntConsumer<Contender> finder = this::note;
 
     /** Whether the event is a JSON body, and not attributes. */
     private final boolean json;
@@ -37,7 +37,12 @@ final class WaypostContender implements Contender {
     @Override
     public void add(int number, Filter filter) {
         // From text, as a hub gets it, so that it shares nothing with other filters that a hub's would not.
-        index.add(engine.compile(Filter.parse((json ? inBody(filter) : filter).toString())), number);
+        index.add(engine.compile(Filter.parse((json ? inBody(filter) : filter).toString())), this, number);
+    }
+
+    @SuppressWarnings("UnusedVariable")
+    private void note(Contender target, int number) {
+        found.add(number);
     }
 
     private static Filter inBody(Filter filter) {

@@ -5,7 +5,8 @@ import io.waypost.filter.Filter;
 import io.waypost.filter.Sequence;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.Set;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -21,26 +22,27 @@ public interface FilterEngine {
     }
 
     /**
-     * Filters, each of which stands for a target. Changes come one at a time, and any thread may match meanwhile: it sees
+     * Filters, each of which stands for a target and a number. Changes come one at a time, and any thread may match meanwhile: it sees
      * every filter that was there throughout.
      */
     interface Index<T> {
 
-        void add(Compiled filter, T target);
+        /** Many filters may share a target, and the number tells them apart without a visit to memory of its own. */
+        void add(Compiled filter, T target, int number);
 
         void remove(Compiled filter);
 
         boolean isEmpty();
 
         /** Counts as a change. */
-        List<T> targets();
+        Set<T> targets();
     }
 
     /** The working memory of matching, for one thread at a time. */
     interface Search {
 
-        /** Shows the target of each filter that matches, once, in no particular order. */
-        <T> void run(Index<T> index, Content content, Consumer<? super T> found);
+        /** Shows the target and number of each filter that matches, once, in no particular order. */
+        <T> void run(Index<T> index, Content content, ObjIntConsumer<? super T> found);
     }
 
     /** Follows one sequence through a stream of events. Any thread may call it. */
@@ -71,7 +73,7 @@ public interface FilterEngine {
 
     Compiled compile(Filter filter);
 
-    <T> Index<T> newIndex(Class<T> targetType);
+    <T> Index<T> newIndex();
 
     Search newSearch();
 

@@ -3,6 +3,8 @@ package io.waypost.broker.internal;
 import io.waypost.broker.BodySerializer;
 import io.waypost.broker.BodySerializerProvider;
 import io.waypost.dispatcher.Session;
+import io.waypost.wire.Frames;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +27,45 @@ final class Client {
 
     volatile @Nullable Choice choice;
 
+    private final Map<Route.Key, Route> sharedRoutes = new HashMap<>(0);
+
     Client(Session session) {
         this.session = session;
     }
 
-    synchronized Optional<Entry> entry(long id) {
-        return Optional.ofNullable(id == (int) id ? entries.get((int) id) : null);
+    /** Takes a wish whose id is not in use. */
+    synchronized Entry add(Wish wish, int inbox, int flags) {
+        Route.Key key = new Route.Key(inbox, wish.pattern(), (flags & Frames.NO_ECHO) == 0);
+        Condition condition = wish.condition();
+        Route route;
+        if (condition == null) {
+            route = new Route(this, key, wish.id(), null);
+        } else if (condition.tracker() != null) {
+            route = new Route(this, key, Route.IN_INDEX, condition.tracker());
+        } else {
+            route = sharedRoutes.computeIfAbsent(key, none -> new Route(this, key, Route.IN_INDEX, null));
+        }
+        route.users++;
+        route.setSuspended(wish.id(), (flags & Frames.SUSPENDED) != 0);
+        Entry entry = new Entry(wish.id(), route, condition);
+        entries.put(wish.id(), entry);
+        return entry;
+    }
+
+    /** Takes an entry that has left the indexes, and returns whether it was the last on its route. */
+    synchronized boolean leave(Entry entry) {
+        Route route = entry.route();
+        route.setSuspended(entry.id(), false);
+        if (--route.users == 0) {
+            sharedRoutes.remove(route.key, route);
+        }
+        return route.users == 0;
+    }
+
+    /** Returns how many messages it has skipped, which is none if there is no such subscription. */
+    synchronized long setSuspended(long id, boolean suspended) {
+        Entry entry = id == (int) id ? entries.get((int) id) : null;
+        return entry == null ? 0 : entry.route().setSuspended(entry.id(), suspended);
     }
 
     synchronized List<Entry> snapshot() {

@@ -7,44 +7,43 @@ import io.waypost.topic.TopicName;
 import io.waypost.topic.TopicTree;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The filtered subscriptions that one engine holds: an index for each pattern. It goes when that engine does. */
 final class Filtering {
 
     final FilterEngine engine;
-    final TopicTree<FilterEngine.Index<Entry>> indexes = new TopicTree<>();
+    final TopicTree<FilterEngine.Index<Route>> indexes = new TopicTree<>();
 
     Filtering(FilterEngine engine) {
         this.engine = engine;
     }
 
     synchronized void link(Entry entry, Condition condition) {
-        FilterEngine.Index<Entry> index = indexes.get(entry.pattern);
+        FilterEngine.Index<Route> index = indexes.get(entry.pattern());
         if (index == null) {
-            index = engine.newIndex(Entry.class);
-            indexes.put(entry.pattern, index);
+            index = engine.newIndex();
+            indexes.put(entry.pattern(), index);
         }
-        index.add(condition.compiled(), entry);
+        index.add(condition.compiled(), entry.route(), entry.id());
     }
 
     synchronized void unlink(Entry entry, Condition condition) {
-        FilterEngine.Index<Entry> index = requireNonNull(indexes.get(entry.pattern));
+        FilterEngine.Index<Route> index = requireNonNull(indexes.get(entry.pattern()));
         index.remove(condition.compiled());
         if (index.isEmpty()) {
-            indexes.remove(entry.pattern);
+            indexes.remove(entry.pattern());
         }
-        if (entry.tracker != null) {
-            entry.tracker.close();
-        }
+        Optional.ofNullable(condition.tracker()).ifPresent(FilterEngine.Tracker::close);
     }
 
     /** Those whose patterns match, whatever their filters. */
-    synchronized List<Entry> on(TopicName topic) {
-        List<Entry> entries = new ArrayList<>();
+    synchronized List<Route> on(TopicName topic) {
+        List<Route> routes = new ArrayList<>();
         indexes.match(topic, index -> {
-            entries.addAll(index.targets());
+            routes.addAll(index.targets());
             return 0;
         });
-        return entries;
+        return routes;
     }
 }

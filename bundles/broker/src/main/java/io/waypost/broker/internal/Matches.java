@@ -13,24 +13,24 @@ import org.jspecify.annotations.Nullable;
  * Finds the subscriptions that match a message, sorted by inbox. It is reused from message to message, and allocates only
  * to grow. For one thread at a time.
  */
-final class Matches implements ToIntFunction<Entry[]> {
+final class Matches implements ToIntFunction<Route[]> {
 
-    private static final Entry[] NONE = {};
+    private static final Route[] NONE = {};
 
     final TopicName topic = new TopicName();
 
     /** The first {@link #count} are the result. It may be the index's own array, and must not be changed. */
-    Entry[] entries = NONE;
+    Route[] routes = NONE;
 
     int count;
-    private Entry[] merged = NONE;
-    private Entry[] spare = NONE;
+    private Route[] merged = NONE;
+    private Route[] spare = NONE;
     private @Nullable FilterMatches filtered;
     private int mergedCount;
     private int[] ids = new int[1];
 
     /** Finds those without a filter. */
-    void find(TopicTree<Entry[]> index) {
+    void find(TopicTree<Route[]> index) {
         count = 0;
         index.match(topic, this);
     }
@@ -50,8 +50,13 @@ final class Matches implements ToIntFunction<Entry[]> {
         }
         filtered.find(topic, bytes, from, to);
         if (filtered.count > 0) {
-            merge(filtered.entries, filtered.count);
+            merge(filtered.routes, filtered.count);
         }
+    }
+
+    /** The id of the subscription of the nth route in the result that is {@link Route#IN_INDEX}. */
+    int filteredId(int nth) {
+        return requireNonNull(filtered).idAt(nth);
     }
 
     /** The message, once a filter has matched it. */
@@ -60,29 +65,29 @@ final class Matches implements ToIntFunction<Entry[]> {
     }
 
     @Override
-    public int applyAsInt(Entry[] more) {
+    public int applyAsInt(Route[] more) {
         merge(more, more.length);
         return 0;
     }
 
-    private void merge(Entry[] more, int length) {
+    private void merge(Route[] more, int length) {
         if (count == 0) {
-            entries = more;
+            routes = more;
             count = length;
             return;
         }
         int total = count + length;
-        Entry[] target = spare.length >= total ? spare : new Entry[total * 2];
+        Route[] target = spare.length >= total ? spare : new Route[total * 2];
         int left = 0;
         int right = 0;
         for (int i = 0; i < total; i++) {
-            boolean fromLeft = right == length || (left < count && entries[left].order <= more[right].order);
-            target[i] = fromLeft ? entries[left++] : more[right++];
+            boolean fromLeft = right == length || (left < count && routes[left].order <= more[right].order);
+            target[i] = fromLeft ? routes[left++] : more[right++];
         }
         spare = merged;
         merged = target;
         mergedCount = total;
-        entries = target;
+        routes = target;
         count = total;
     }
 
@@ -97,7 +102,7 @@ final class Matches implements ToIntFunction<Entry[]> {
     /** Lets go of the frame and of other clients. */
     void clear() {
         topic.release();
-        entries = NONE;
+        routes = NONE;
         if (filtered != null) {
             filtered.clear();
         }

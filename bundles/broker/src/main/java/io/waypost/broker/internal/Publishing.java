@@ -105,27 +105,29 @@ final class Publishing {
         Matches matches = sender.matches;
         matches.find(registry.index);
         matches.findFiltered(registry.engines.current(), bytes, from, to);
-        Entry[] entries = matches.entries;
+        Route[] routes = matches.routes;
         int total = matches.count;
         int[] ids = matches.ids();
         int receivers = 0;
         Client lastReached = null;
         int next = 0;
+        int filtered = 0;
         while (next < total) {
-            Entry first = entries[next];
+            Route first = routes[next];
             boolean reached = false;
             int count = 0;
-            for (; next < total && entries[next].order == first.order; next++) {
-                Entry entry = entries[next];
-                if ((entry.client != sender || (entry.echo && echo))
-                        && entry.mayRead(matches.topic)
-                        && !entry.skips()) {
-                    if (entry.tracker == null) {
-                        ids[count++] = entry.id;
+            for (; next < total && routes[next].order == first.order; next++) {
+                Route route = routes[next];
+                int id = route.id == Route.IN_INDEX ? matches.filteredId(filtered++) : route.id;
+                if ((route.client != sender || (route.echo && echo))
+                        && route.mayRead(matches.topic)
+                        && !route.skips(id)) {
+                    if (route.tracker == null) {
+                        ids[count++] = id;
                     } else {
                         reached |= conversion == null
-                                ? Sequences.offer(request, entry, matches.content(), bytes, from, to)
-                                : offerConverted(request, entry, matches.content(), conversion);
+                                ? Sequences.offer(request, route, id, matches.content(), bytes, from, to)
+                                : offerConverted(request, route, id, matches.content(), conversion);
                     }
                 }
             }
@@ -141,14 +143,14 @@ final class Publishing {
         return receivers;
     }
 
-    private static boolean deliverConverted(Request request, Entry to, int[] ids, int count, Conversion conversion) {
+    private static boolean deliverConverted(Request request, Route to, int[] ids, int count, Conversion conversion) {
         byte[] payload = conversion.forClient(to.client);
         return payload != null && request.deliver(to.inbox, ids, count, payload, 0, payload.length);
     }
 
-    private static boolean offerConverted(Request request, Entry to, Content content, Conversion conversion) {
+    private static boolean offerConverted(Request request, Route to, int id, Content content, Conversion conversion) {
         byte[] payload = conversion.forClient(to.client);
-        return payload != null && Sequences.offer(request, to, content, payload, 0, payload.length);
+        return payload != null && Sequences.offer(request, to, id, content, payload, 0, payload.length);
     }
 
     /** Returns the message as the hub and its filters see it. */

@@ -10,6 +10,7 @@ import io.waypost.topic.TopicTree;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,16 +18,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** All subscriptions, by pattern and by client, within their limits. Matching takes no lock. */
 final class Registry {
 
-    /** Each pattern's entries are sorted by inbox, in an array that is replaced and never changed. */
-    final TopicTree<Entry[]> index = new TopicTree<>();
+    /** Each pattern's routes are sorted by inbox, in an array that is replaced and never changed. */
+    final TopicTree<Route[]> index = new TopicTree<>();
 
-    /** Entries with a condition are with the engine instead. */
+    /** Routes of subscriptions with a condition are with the engine instead. */
     final Engines engines = new Engines();
 
     private final Map<Session, Client> clients = new ConcurrentHashMap<>();
@@ -77,20 +79,22 @@ final class Registry {
 
     /** Every subscription, by client and inbox. */
     Stream<Entry> all() {
-        return clients().stream().flatMap(client -> client.snapshot().stream()).sorted(Entry.BY_INBOX);
+        return clients().stream()
+                .flatMap(client -> client.snapshot().stream())
+                .sorted(Comparator.comparing(Entry::route, Route.BY_INBOX));
     }
 
     /** Those that would get a message on this topic, if it passed their filters. */
-    Stream<Entry> on(String topic) {
+    Stream<Route> on(String topic) {
         Matches matches = new Matches();
         byte[] bytes = Utf8.encode(topic);
         matches.topic.pointAt(bytes, 0, bytes.length);
         matches.find(index);
         return Stream.concat(
-                        Arrays.stream(matches.entries, 0, matches.count),
+                        Arrays.stream(matches.routes, 0, matches.count),
                         Stream.ofNullable(engines.current()).flatMap(filtering -> filtering.on(matches.topic).stream()))
-                .filter(entry -> entry.mayRead(matches.topic))
-                .sorted(Entry.BY_INBOX);
+                .filter(route -> route.mayRead(matches.topic))
+                .sorted(Route.BY_INBOX);
     }
 
     /** Adds all or none, and returns the patterns of the ids that are new. */
@@ -106,16 +110,9 @@ final class Registry {
                     .filter(wish -> client.session.isOpen() && !client.entries.containsKey(wish.id()))
                     .toList();
             reserve(client.session.principal().user(), fresh);
-            List<Entry> entries = fresh.stream()
-                    .map(wish -> new Entry(client, client.session.openInbox(inbox), wish, flags))
-                    .toList();
-            for (Entry entry : entries) {
-                entry.review(client.session.permissions());
-                client.entries.put(entry.id, entry);
-                if (entry.condition != null) {
-                    entry.condition.owner().link(entry, entry.condition);
-                }
-            }
+            List<Entry> entries =
+                    fresh.stream().map(wish -> client.add(wish, inbox, flags)).toList();
+            withConditions(entries, (entry, condition) -> condition.owner().link(entry, condition));
             plainByPattern(entries).forEach(this::link);
             return fresh.stream().map(Wish::pattern).toList();
         }
@@ -149,57 +146,64 @@ final class Registry {
         usedBytes += bytes;
     }
 
-    /** Each pattern's array is then copied once, however many of its entries change. */
-    private static Collection<List<Entry>> plainByPattern(List<Entry> entries) {
+    private static void withConditions(List<Entry> entries, BiConsumer<Entry, Condition> action) {
+        for (Entry entry : entries) {
+            if (entry.condition() != null) {
+                action.accept(entry, entry.condition());
+            }
+        }
+    }
+
+    /** Each pattern's array is then copied once, however many of its routes change. */
+    private static Collection<List<Route>> plainByPattern(List<Entry> entries) {
         return entries.stream()
-                .filter(entry -> entry.condition == null)
-                .collect(Collectors.groupingBy(entry -> entry.pattern.text()))
+                .filter(entry -> entry.condition() == null)
+                .map(Entry::route)
+                .collect(Collectors.groupingBy(route -> route.pattern().text()))
                 .values();
     }
 
-    /** Takes entries of one pattern and inbox. */
-    private synchronized void link(List<Entry> entries) {
-        Entry first = entries.get(0);
-        Entry[] old = Objects.requireNonNullElseGet(index.get(first.pattern), () -> new Entry[0]);
-        int found = Arrays.binarySearch(old, first, Entry.BY_INBOX);
-        List<Entry> grown = new ArrayList<>(Arrays.asList(old));
-        grown.addAll(found < 0 ? -found - 1 : found + 1, entries);
-        index.put(first.pattern, grown.toArray(Entry[]::new));
+    /** Takes routes of one pattern and inbox. */
+    private synchronized void link(List<Route> routes) {
+        Route first = routes.get(0);
+        Route[] old = Objects.requireNonNullElseGet(index.get(first.pattern()), () -> new Route[0]);
+        int found = Arrays.binarySearch(old, first, Route.BY_INBOX);
+        List<Route> grown = new ArrayList<>(Arrays.asList(old));
+        grown.addAll(found < 0 ? -found - 1 : found + 1, routes);
+        index.put(first.pattern(), grown.toArray(Route[]::new));
     }
 
     /** Returns the patterns of those that existed. */
     List<TopicPattern> remove(Client client, Collection<Integer> ids) {
         List<Entry> removed;
+        List<Entry> lastOnRoutes;
         synchronized (client) {
             removed = ids.stream()
                     .map(client.entries::remove)
                     .filter(Objects::nonNull)
                     .toList();
             plainByPattern(removed).forEach(this::unlink);
-            for (Entry entry : removed) {
-                if (entry.condition != null) {
-                    entry.condition.owner().unlink(entry, entry.condition);
-                }
-            }
+            withConditions(removed, (entry, condition) -> condition.owner().unlink(entry, condition));
+            lastOnRoutes = removed.stream().filter(client::leave).toList();
             account(
                     client.session.principal().user(),
                     -removed.size(),
                     -removed.stream().mapToLong(Entry::weight).sum());
         }
-        removed.forEach(entry -> entry.inbox.release());
-        return removed.stream().map(entry -> entry.pattern).toList();
+        lastOnRoutes.forEach(entry -> entry.route().inbox.release());
+        return removed.stream().map(Entry::pattern).toList();
     }
 
-    /** Takes entries of one pattern and client. */
-    private synchronized void unlink(List<Entry> entries) {
-        Entry first = entries.get(0);
-        List<Entry> left = new ArrayList<>(Arrays.asList(requireNonNull(index.get(first.pattern))));
-        Set<Entry> gone = Set.copyOf(entries);
-        left.removeIf(entry -> entry.client == first.client && gone.contains(entry));
+    /** Takes routes of one pattern and client. */
+    private synchronized void unlink(List<Route> routes) {
+        Route first = routes.get(0);
+        List<Route> left = new ArrayList<>(Arrays.asList(requireNonNull(index.get(first.pattern()))));
+        Set<Route> gone = Set.copyOf(routes);
+        left.removeIf(route -> route.client == first.client && gone.contains(route));
         if (left.isEmpty()) {
-            index.remove(first.pattern);
+            index.remove(first.pattern());
         } else {
-            index.put(first.pattern, left.toArray(Entry[]::new));
+            index.put(first.pattern(), left.toArray(Route[]::new));
         }
     }
 
@@ -208,14 +212,14 @@ final class Registry {
         return remove(
                 client,
                 client.snapshot().stream()
-                        .filter(entry -> !engines.serves(entry.condition))
-                        .map(entry -> entry.id)
+                        .filter(entry -> !engines.serves(entry.condition()))
+                        .map(Entry::id)
                         .toList());
     }
 
     /** Forgets a client, and returns the patterns that it had. */
     List<TopicPattern> forget(Client client) {
         clients.remove(client.session);
-        return remove(client, client.snapshot().stream().map(entry -> entry.id).toList());
+        return remove(client, client.snapshot().stream().map(Entry::id).toList());
     }
 }

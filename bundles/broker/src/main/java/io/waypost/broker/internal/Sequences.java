@@ -36,21 +36,21 @@ final class Sequences {
      *
      * @param bytes from {@code from} to {@code to} holds the topic and the message, as that client is to get them
      */
-    static boolean offer(Request request, Entry entry, Content content, byte[] bytes, int from, int to) {
-        Optional<List<byte[]>> completed = requireNonNull(entry.tracker)
+    static boolean offer(Request request, Route route, int id, Content content, byte[] bytes, int from, int to) {
+        Optional<List<byte[]>> completed = requireNonNull(route.tracker)
                 .offer(content, () -> event(request.session().sender(), bytes, from, to));
-        if (completed.isEmpty() || !completed.get().stream().allMatch(event -> entry.mayRead(topicOf(event)))) {
+        if (completed.isEmpty() || !completed.get().stream().allMatch(event -> route.mayRead(topicOf(event)))) {
             return false;
         }
         long size =
                 completed.get().stream().mapToLong(event -> event.length + 5L).sum();
         if (size > MOST_EARLIER_BYTES) {
-            tellLoss(entry.client.session, entry.id, 1, "A match may hold %d bytes.".formatted(MOST_EARLIER_BYTES));
+            tellLoss(route.client.session, id, 1, "A match may hold %d bytes.".formatted(MOST_EARLIER_BYTES));
             return false;
         }
         ByteWriter earlier = new ByteWriter((int) size);
         completed.get().forEach(earlier::writeSized);
-        return request.deliverAfter(entry.inbox, entry.id, earlier.toArray(), bytes, from, to);
+        return request.deliverAfter(route.inbox, id, earlier.toArray(), bytes, from, to);
     }
 
     private static byte[] event(Sender sender, byte[] bytes, int from, int to) {

@@ -11,8 +11,8 @@ import io.waypost.message.Message;
 import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Frames;
 import io.waypost.wire.Names;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,7 +84,7 @@ final class Subscribing {
             for (int left = frame.readVarint(); left > 0; left--) {
                 Entry entry = client.entries.get(frame.readVarint());
                 if (entry != null) {
-                    named.put(entry.id, entry.pattern);
+                    named.put(entry.id(), entry.pattern());
                 }
             }
         }
@@ -110,14 +110,14 @@ final class Subscribing {
 
     /** Subscriptions outlast their permission, and get messages again if it comes back. Their client is told. */
     void review(Client client) {
-        List<Integer> denied = new ArrayList<>();
+        List<Integer> denied;
         synchronized (client) {
             Permissions permissions = client.session.permissions();
-            for (Entry entry : client.entries.values()) {
-                if (entry.review(permissions)) {
-                    denied.add(entry.id);
-                }
-            }
+            Map<Route, Boolean> verdicts = new HashMap<>();
+            denied = client.entries.values().stream()
+                    .filter(entry -> verdicts.computeIfAbsent(entry.route(), route -> route.review(permissions)))
+                    .map(Entry::id)
+                    .toList();
         }
         if (!denied.isEmpty()) {
             client.session.notice(Names.SUBSCRIPTIONS_DENIED, Message.of("subscriptions", denied));

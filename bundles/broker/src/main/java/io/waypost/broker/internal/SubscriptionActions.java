@@ -4,6 +4,7 @@ import io.waypost.dispatcher.ActionCall;
 import io.waypost.message.Message;
 import io.waypost.wire.Names;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Lists subscriptions, and lets a client suspend and resume its own. */
@@ -24,11 +25,15 @@ final class SubscriptionActions {
 
     /** Narrows the list to a {@code client}, by name or address, or to those that a {@code topic} would reach. */
     private Message list(Message request) {
-        Stream<Entry> found = request.has("topic") ? registry.on(request.string("topic")) : registry.all();
+        Stream<Entry> found = registry.all();
+        if (request.has("topic")) {
+            Set<Route> routes = registry.on(request.string("topic")).collect(Collectors.toSet());
+            found = found.filter(entry -> routes.contains(entry.route()));
+        }
         if (request.has("client")) {
             String wanted = request.string("client");
-            found = found.filter(entry ->
-                    wanted.equals(entry.client.session.name()) || wanted.equals(entry.client.session.address()));
+            found = found.filter(entry -> wanted.equals(entry.session().name())
+                    || wanted.equals(entry.session().address()));
         }
         return Message.of("subscriptions", found.map(Entry::describe).toList());
     }
@@ -37,8 +42,7 @@ final class SubscriptionActions {
     private Message suspendOrResume(ActionCall call) {
         long id = call.request().integer("subscription");
         long skipped = registry.find(call.caller())
-                .flatMap(client -> client.entry(id))
-                .map(entry -> entry.setSuspended(call.action().equals(Names.SUBSCRIPTION_SUSPEND)))
+                .map(client -> client.setSuspended(id, call.action().equals(Names.SUBSCRIPTION_SUSPEND)))
                 .orElse(0L);
         return Message.of("skipped", skipped);
     }

@@ -126,9 +126,11 @@ public final class TopicBroker
     public List<Interest> interests() {
         return registry.all()
                 .map(entry -> new Interest(
-                        entry.client.session,
-                        entry.pattern,
-                        entry.condition == null ? Filter.everything() : entry.condition.filter()))
+                        entry.session(),
+                        entry.pattern(),
+                        entry.condition() == null
+                                ? Filter.everything()
+                                : entry.condition().filter()))
                 .toList();
     }
 
@@ -136,14 +138,14 @@ public final class TopicBroker
     public List<TopicPattern> topicsOf(Session client) {
         return registry.find(client).stream()
                 .flatMap(found -> found.snapshot().stream())
-                .map(entry -> entry.pattern)
+                .map(Entry::pattern)
                 .distinct()
                 .toList();
     }
 
     @Override
     public List<Session> clientsOf(String topic) {
-        return registry.on(topic).map(entry -> entry.client.session).distinct().toList();
+        return registry.on(topic).map(route -> route.client.session).distinct().toList();
     }
 
     @Override

@@ -57,8 +57,8 @@ public final class SienaFilters implements FilterEngine, StatusSource {
     }
 
     @Override
-    public <T> Index<T> newIndex(Class<T> targetType) {
-        return new FilterIndex<>(targetType);
+    public <T> Index<T> newIndex() {
+        return new FilterIndex<>();
     }
 
     @Override

@@ -10,14 +10,14 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** An index whose targets are the positions at which filters were added. */
+/** An index whose numbers are the positions at which filters were added. */
 final class Indexed {
 
     private final FilterEngine engine = new SienaFilters(Map.of());
     private final ThreadLocal<FilterEngine.Search> searches = ThreadLocal.withInitial(engine::newSearch);
     private final List<FilterEngine.Compiled> compiled = new ArrayList<>();
 
-    final FilterEngine.Index<Integer> index = engine.newIndex(Integer.class);
+    final FilterEngine.Index<Filter> index = engine.newIndex();
 
     /** Those that are in the index. */
     final SortedMap<Integer, Filter> filters = new TreeMap<>();
@@ -25,7 +25,7 @@ final class Indexed {
     int add(Filter filter) {
         int position = compiled.size();
         compiled.add(engine.compile(filter));
-        index.add(compiled.get(position), position);
+        index.add(compiled.get(position), filter, position);
         filters.put(position, filter);
         return position;
     }
@@ -41,7 +41,7 @@ final class Indexed {
 
     List<Integer> match(Message event) {
         List<Integer> found = new ArrayList<>();
-        searches.get().run(index, Samples.contentOf(event), found::add);
+        searches.get().run(index, Samples.contentOf(event), (filter, position) -> found.add(position));
         Collections.sort(found);
         return found;
     }

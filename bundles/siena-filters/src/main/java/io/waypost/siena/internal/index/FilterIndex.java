@@ -1,25 +1,24 @@
 package io.waypost.siena.internal.index;
 
+import static java.util.Objects.requireNonNull;
+
 import io.waypost.broker.FilterEngine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The top bucket. A lone filter costs little more than its row, so each topic pattern can have an index of its own. */
 public final class FilterIndex<T> implements FilterEngine.Index<T> {
 
-    final Class<T> targetType;
-
     private volatile Bucket root = Rows.EMPTY;
     private int filters;
 
-    public FilterIndex(Class<T> targetType) {
-        this.targetType = targetType;
-    }
-
     @Override
-    public void add(FilterEngine.Compiled compiled, T target) {
+    public void add(FilterEngine.Compiled compiled, T target, int number) {
         IndexedFilter filter = (IndexedFilter) compiled;
         filter.target = target;
+        filter.number = number;
         filter.terms.forEach(term -> root = root.add(term, 0));
         filters++;
     }
@@ -36,14 +35,13 @@ public final class FilterIndex<T> implements FilterEngine.Index<T> {
     }
 
     @Override
-    public List<T> targets() {
+    @SuppressWarnings("unchecked") // Only add sets a target.
+    public Set<T> targets() {
         List<Term> terms = new ArrayList<>();
         root.collect(terms);
         return terms.stream()
-                .map(term -> term.filter)
-                .distinct()
-                .map(filter -> targetType.cast(filter.target))
-                .toList();
+                .map(term -> (T) requireNonNull(term.filter.target))
+                .collect(Collectors.toSet());
     }
 
     void match(Probe probe) {

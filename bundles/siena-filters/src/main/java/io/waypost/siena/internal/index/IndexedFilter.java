@@ -13,9 +13,11 @@ public final class IndexedFilter implements FilterEngine.Compiled {
     final FilterCode code;
     final List<Term> terms;
 
-    /** Set before any term is in an index. */
+    /** Both set before any term is in an index. */
     @Nullable
     Object target;
+
+    int number;
 
     public IndexedFilter(Filter filter, UnaryOperator<List<Field>> fieldLists, UnaryOperator<Dimension> dimensions) {
         code = new FilterCode(filter, fieldLists);

@@ -6,8 +6,8 @@ import io.waypost.filter.Field;
 import io.waypost.message.Value;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One message on its way through an index: what it reads as, and where it has been. */
@@ -25,9 +25,8 @@ public final class Probe implements FilterEngine.Search {
     private final long[] readings = new long[REMEMBERED];
     private int fresh;
 
-    private Class<?> targetType = Object.class;
     private Content content = new Content();
-    private Consumer<Object> found = target -> {};
+    private ObjIntConsumer<Object> found = (target, number) -> {};
     private IdentityHashMap<Object, Object> visited = new IdentityHashMap<>(KEPT_VISITS);
 
     /** How many multiple dimensions it is within. */
@@ -35,17 +34,15 @@ public final class Probe implements FilterEngine.Search {
 
     @Override
     @SuppressWarnings({"unchecked", "ReferenceEquality"}) // An index holds only targets of its type.
-    public <T> void run(FilterEngine.Index<T> index, Content message, Consumer<? super T> targets) {
-        FilterIndex<T> own = (FilterIndex<T>) index;
-        if (content != message || found != targets || targetType != own.targetType) {
-            targetType = own.targetType;
+    public <T> void run(FilterEngine.Index<T> index, Content message, ObjIntConsumer<? super T> targets) {
+        if (content != message || found != targets) {
             content = message;
-            found = (Consumer<Object>) targets;
+            found = (ObjIntConsumer<Object>) targets;
         }
         fresh = 0;
         repeating = 0;
         try {
-            own.match(this);
+            ((FilterIndex<T>) index).match(this);
         } finally {
             if (visited.size() > KEPT_VISITS) {
                 visited = new IdentityHashMap<>(KEPT_VISITS);
@@ -83,11 +80,9 @@ public final class Probe implements FilterEngine.Search {
     }
 
     /** Reports a target, unless there is code to try and the message fails it. */
-    void report(Object target, byte @Nullable [] code, List<Field> fields) {
-        // Checking the type first has the processor fetch the target while it waits for the code.
-        Object checked = targetType.cast(target);
+    void report(Object target, int number, byte @Nullable [] code, List<Field> fields) {
         if (code == null || FilterCode.holds(code, fields, 0, content, operand)) {
-            found.accept(checked);
+            found.accept(target, number);
         }
     }
 }

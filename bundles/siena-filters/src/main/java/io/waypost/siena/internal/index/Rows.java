@@ -16,11 +16,12 @@ final class Rows implements Bucket, IntervalTree.Node {
     /** A bucket with more becomes a {@link Fork}. */
     static final int MOST = 16;
 
-    private static final int WIDTH = 4;
+    private static final int NUMBER = 4;
+    private static final int WIDTH = 5;
 
     // Among a million filters, matching costs little but cache misses. So a row holds all that it takes to try the
     // whole
-    // filter and report it, and those can be fetched side by side.
+    // filter and report it.
     private static final int TARGET = 2;
 
     /** Null if passing the guards proves the match. */
@@ -34,7 +35,7 @@ final class Rows implements Bucket, IntervalTree.Node {
     private static final int TERM = 6;
     private static final int REFERENCES = 7;
 
-    /** For each term, the low and high ends of its first guard and of its second. */
+    /** For each term, the low and high ends of its first guard and of its second, and its number. */
     private final long[] bounds;
 
     /** For each term, the dimensions of those guards, and then the above. */
@@ -57,7 +58,7 @@ final class Rows implements Bucket, IntervalTree.Node {
             if (bounds[at] <= first && first <= bounds[at + 1]) {
                 long second = probe.read((Dimension) references[row + 1]);
                 if (bounds[at + 2] <= second && second <= bounds[at + 3]) {
-                    verify(row, probe);
+                    verify(row, (int) bounds[at + NUMBER], probe);
                 }
             }
         }
@@ -65,12 +66,13 @@ final class Rows implements Bucket, IntervalTree.Node {
 
     /** A bucket that is replaced between two visits shows its terms twice. */
     @SuppressWarnings("unchecked") // See insert.
-    private void verify(int row, Probe probe) {
+    private void verify(int row, int number, Probe probe) {
         Object shared = references[row + SHARED];
         if (shared == null ? probe.isRepeating() && !probe.isNew(references[row + TERM]) : !probe.isNew(shared)) {
             return;
         }
-        probe.report(references[row + TARGET], (byte[]) references[row + CODE], (List<Field>) references[row + FIELDS]);
+        probe.report(references[row + TARGET], number, (byte[]) references[row + CODE], (List<Field>)
+                references[row + FIELDS]);
     }
 
     @Override
@@ -90,7 +92,15 @@ final class Rows implements Bucket, IntervalTree.Node {
         Key second = term.guard(depth, 1);
         IndexedFilter filter = term.filter;
         return new Rows(
-                Splice.of(bounds, position * WIDTH, 0, first.low(), first.high(), second.low(), second.high()),
+                Splice.of(
+                        bounds,
+                        position * WIDTH,
+                        0,
+                        first.low(),
+                        first.high(),
+                        second.low(),
+                        second.high(),
+                        filter.number),
                 Splice.of(references, position * REFERENCES, 0, new Object[] {
                     first.dimension(),
                     second.dimension(),
