@@ -144,7 +144,7 @@ record FilterComparison(PrintWriter out, Pattern only, int rounds, int millis, i
                             .param("size", Integer.toString(size))
                             .param("buildSeconds", Integer.toString(buildSeconds))
                             .forks(1)
-                            .jvmArgs("-Xmx8g")
+                            .jvmArgs("-XX:MaxRAMPercentage=60")
                             .warmupIterations(5)
                             .warmupTime(length)
                             .measurementIterations(rounds)

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.waypost.ErrorCode;
 import io.waypost.broker.Broker;
+import io.waypost.bytes.ByteReader;
 import io.waypost.client.Hub;
 import io.waypost.client.Serializer;
 import io.waypost.client.Subscription;
@@ -16,6 +17,8 @@ import io.waypost.client.TypedTopic;
 import io.waypost.filter.Filter;
 import io.waypost.message.Message;
 import io.waypost.siena.internal.SienaFilters;
+import io.waypost.wire.Frames;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -213,6 +216,49 @@ class FiltersTest {
             assertThat(client.unsubscribeAll()).isEqualTo(100);
         }
         assertThat(client.isConnected()).isTrue();
+    }
+
+    @Test
+    void aBadFilterFromAnotherClientLibraryEndsThatRequestAlone() throws IOException {
+        RawClient raw = hub.raw("raw");
+
+        raw.send(Frames.frame(
+                Frames.SUBSCRIBE,
+                out -> out.writeVarint(7)
+                        .writeVarint(1)
+                        .writeByte(Frames.FILTERED)
+                        .writeVarint(2)
+                        .writeVarint(1)
+                        .writeText("a")
+                        .writeText("n = 1")
+                        .writeVarint(2)
+                        .writeText("a")
+                        .writeText("n =")));
+
+        ByteReader refusal = raw.expect(Frames.REFUSAL);
+        assertThat(refusal.readVarint()).isEqualTo(7);
+        assertThat(Frames.readFailure(refusal)).hasMessageStartingWith("Bad filter at column 4");
+        assertThat(hub.broker.interests()).isEmpty();
+        raw.subscribe("a");
+        assertThat(hub.broker.interests()).hasSize(1);
+    }
+
+    @Test
+    void suspendingOneFilterLeavesItsListenersOthersAlone() {
+        Hub client = hub.connect("client");
+        Recorder recorder = new Recorder();
+        List<Subscription> made = client.subscribe(
+                List.of("a"),
+                List.of(where("celsius").greaterThan(10), where("celsius").greaterThan(20)),
+                recorder);
+
+        made.get(0).suspend();
+        publish(client, "a", 15);
+        publish(client, "a", 25);
+
+        assertThat(recorder.next().subscriptions()).containsExactly(made.get(1));
+        assertThat(made.get(1).resume()).isZero();
+        assertThat(made.get(0).resume()).isEqualTo(2);
     }
 
     @Test

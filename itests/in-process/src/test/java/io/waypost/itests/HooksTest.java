@@ -12,10 +12,13 @@ import io.waypost.broker.BodySerializer;
 import io.waypost.broker.RequestAuthorizer;
 import io.waypost.broker.SubscriptionListener;
 import io.waypost.bytes.ByteWriter;
+import io.waypost.client.Delivery;
 import io.waypost.client.Hub;
 import io.waypost.client.Subscription;
 import io.waypost.dispatcher.Session;
 import io.waypost.dispatcher.Verdict;
+import io.waypost.filter.Filter;
+import io.waypost.filter.Sequence;
 import io.waypost.message.Message;
 import io.waypost.topic.TopicPattern;
 import java.security.GeneralSecurityException;
@@ -60,6 +63,28 @@ class HooksTest {
             cipher.init(Cipher.DECRYPT_MODE, key, new GCMParameterSpec(128, sealed, 0, 12));
             return cipher.doFinal(sealed, 12, sealed.length - 12);
         }
+    }
+
+    @Test
+    void filtersReadTheBodyAsTheHubSeesItAndEachEventOfAMatchIsConverted() throws Exception {
+        hub.addUser("ann", "application");
+        hub.broker.addSerializers(client -> Optional.of(Encryption.of("ann")));
+        Hub ann = hub.connectAs("ann");
+        List<Delivery> match = new CopyOnWriteArrayList<>();
+        ann.subscribe("t", Sequence.of(Filter.parse("body.n = 1"), Filter.parse("body.n = 3")), match::addAll);
+
+        for (int n = 1; n <= 3; n++) {
+            ann.publish(
+                    "t", Encryption.of("ann").toClient("{\"n\":%d}".formatted(n).getBytes(UTF_8)));
+        }
+
+        await().until(() -> match.size() == 2);
+        assertThat(Encryption.of("ann").fromClient(match.get(0).message().body()))
+                .asString(UTF_8)
+                .isEqualTo("{\"n\":1}");
+        assertThat(Encryption.of("ann").fromClient(match.get(1).message().body()))
+                .asString(UTF_8)
+                .isEqualTo("{\"n\":3}");
     }
 
     @Test

@@ -3,7 +3,9 @@ package io.waypost.siena.internal;
 import static io.waypost.filter.Filter.where;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.waypost.filter.Constraint;
 import io.waypost.filter.Filter;
+import io.waypost.filter.Operator;
 import io.waypost.message.Message;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,6 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,6 +53,31 @@ class FilterIndexTest {
                         samples.random.nextInt(200),
                         "m",
                         samples.random.nextDouble(200))));
+    }
+
+    @Property(seed = "1", tries = 20)
+    void equalsThePlainEvaluatorOnBoxesOfAnyScale(@ForAll long seed) {
+        Samples samples = new Samples(seed, 0);
+        double unit = samples.pick(List.of(Double.MIN_VALUE, 0.1, 1.0, 0x1p40, 1e306));
+        double origin = samples.pick(List.of(0.0, 0.0, 0x1p53, -1e9));
+        DoubleSupplier place = () -> origin + unit * (samples.random.nextInt(40) - 20);
+        Function<String, Filter> range = name -> {
+            double low = place.getAsDouble();
+            return where(name)
+                    .atLeast(low)
+                    .and(new Constraint(
+                            where(name),
+                            samples.pick(List.of(Operator.LESS, Operator.AT_MOST)),
+                            low + unit * samples.random.nextInt(17)));
+        };
+        check(
+                samples,
+                () -> Filter.allOf(Stream.of("x", "y", "z")
+                        .limit(2 + samples.random.nextInt(2))
+                        .map(range)
+                        .toList()),
+                () -> Message.of(
+                        Map.of("x", place.getAsDouble(), "y", (long) place.getAsDouble(), "z", place.getAsDouble())));
     }
 
     private static void check(Samples samples, Supplier<Filter> filters, Supplier<Message> events) {

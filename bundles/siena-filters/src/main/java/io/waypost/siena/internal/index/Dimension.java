@@ -34,6 +34,8 @@ public final class Dimension {
         ELEMENTS,
         /** The hash of each run of bytes. */
         PIECES,
+        /** The cell of a grid that a number is in, and the one before: where a range no wider than a cell must start. */
+        CELLS,
         /** A number, such that order is kept. */
         NUMBER_ORDER,
         /** Seven bytes of a text, such that order is kept. */
@@ -44,7 +46,7 @@ public final class Dimension {
 
         /** Whether a message reads as many numbers, and not one. */
         boolean isMultiple() {
-            return this == ELEMENTS || this == PIECES || this == PATHS;
+            return this == ELEMENTS || this == PIECES || this == CELLS || this == PATHS;
         }
 
         /** Whether keys are intervals, and not points. */
@@ -58,7 +60,7 @@ public final class Dimension {
     private final int length;
     private final int hashCode;
 
-    /** {@code length} is the bytes that the reading takes, or for {@link Reading#TEXT_ORDER} passes over. */
+    /** {@code length} is the bytes that the reading takes, or for {@link Reading#TEXT_ORDER} passes over. A cell is 2 to that power. */
     Dimension(Field field, Reading reading, int length) {
         this.field = field;
         this.reading = reading;
@@ -129,6 +131,11 @@ public final class Dimension {
         return Double.isNaN(number) ? ABSENT : bits < 0 ? bits ^ Long.MAX_VALUE : bits;
     }
 
+    /** Undoes {@link Reading#NUMBER_ORDER}. An open end gives NaN. */
+    static double numberAt(long order) {
+        return Double.longBitsToDouble(order < 0 ? order ^ Long.MAX_VALUE : order);
+    }
+
     private long orderOfText(Value value) {
         long order = 0;
         for (int i = length; i < length + Long.BYTES - 1; i++) {
@@ -148,7 +155,16 @@ public final class Dimension {
             readElements(value.array(), value.from(), value.to(), each);
         } else if (value != null && reading == Reading.PIECES && value.isTextOrBytes() && value.length() >= length) {
             readPieces(value.array(), value.from(), value.to(), each);
+        } else if (value != null && reading == Reading.CELLS && value.isNumber()) {
+            int cell = cellOf(value.number());
+            each.accept(cell);
+            each.accept(cell - 1);
         }
+    }
+
+    /** Wraps around, which only makes far cells share a bucket. */
+    int cellOf(double number) {
+        return (int) (long) Math.floor(Math.scalb(number, -length));
     }
 
     private static void readElements(byte[] bytes, int from, int to, IntConsumer each) {

@@ -59,7 +59,7 @@ final class Fork implements Bucket {
     private static int rank(Key key) {
         return switch (key.reading()) {
             case VALUE, START, END -> 0;
-            case ELEMENTS, PIECES -> 1;
+            case ELEMENTS, PIECES, CELLS -> 1;
             case NUMBER_ORDER, TEXT_ORDER -> 2;
             case PATHS, CONSTANT -> 3;
         };

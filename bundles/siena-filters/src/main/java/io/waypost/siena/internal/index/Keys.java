@@ -28,6 +28,7 @@ final class Keys {
     static Keys of(List<Constraint> constraints, UnaryOperator<Dimension> interner) {
         Keys found = new Keys(interner);
         constraints.forEach(constraint -> found.exact &= found.add(constraint, constraints));
+        found.addCells();
         found.keys.sort(Comparator.comparing(Key::reading));
         return found;
     }
@@ -100,6 +101,24 @@ final class Keys {
         Dimension dimension = dimension(field, Reading.PIECES, operand.length() & (top | top >> 1));
         add(Key.point(dimension, dimension.hash(operand, operand.from())));
         add(Key.point(dimension, dimension.hash(operand, operand.to() - dimension.length())));
+    }
+
+    /**
+     * A tree of intervals sorts by one range alone, and would leave a message to try all the boxes in its strip. So each
+     * closed range but the last also gets a point: the cell that it starts in, on a grid that is as coarse as it is wide.
+     */
+    private void addCells() {
+        List<Key> closed = keys.stream()
+                .filter(key -> key.reading() == Reading.NUMBER_ORDER && width(key) > 0 && Double.isFinite(width(key)))
+                .toList();
+        for (Key range : closed.subList(0, Math.max(0, closed.size() - 1))) {
+            Dimension grid = dimension(range.dimension().field(), Reading.CELLS, Math.getExponent(width(range)) + 1);
+            add(Key.point(grid, grid.cellOf(Dimension.numberAt(range.low()))));
+        }
+    }
+
+    private static double width(Key range) {
+        return Dimension.numberAt(range.high()) - Dimension.numberAt(range.low());
     }
 
     /** Between two texts lie only those that start as both do, such as with the same date. They differ after that. */
