@@ -70,7 +70,7 @@ final class WaypostContender implements Contender {
     public List<Integer> match(byte[] event) {
         MessageLimits.WIDEST.check(reader.wrap(event, 0, event.length));
         found.clear();
-        search.run(index, content.pointAt(event, 0, event.length), finder);
+        search.run(index, content.pointAt(event, 0, event.length), finder, false);
         content.release();
         return found;
     }

@@ -41,8 +41,13 @@ public interface FilterEngine {
     /** The working memory of matching, for one thread at a time. */
     interface Search {
 
-        /** Shows the target and number of each filter that matches, once, in no particular order. */
-        <T> void run(Index<T> index, Content content, ObjIntConsumer<? super T> found);
+        /**
+         * Shows the target and number of each filter that matches, once, in no particular order.
+         *
+         * @param hurried whether to give up rather than take more than some milliseconds
+         * @return false if it gave up, having shown only some
+         */
+        <T> boolean run(Index<T> index, Content content, ObjIntConsumer<? super T> found, boolean hurried);
     }
 
     /** Follows one sequence through a stream of events. Any thread may call it. */

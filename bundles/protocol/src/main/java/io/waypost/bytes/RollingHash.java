@@ -4,7 +4,7 @@ import java.util.SplittableRandom;
 
 /**
  * A polynomial hash of bytes, which can be extended at its end and slid along a text. Its multiplier differs in each
- * process, so that nobody can prepare names or values that collide.
+ * process, which makes collisions hard to prepare. They cost time, and never a wrong result.
  */
 public final class RollingHash {
 

@@ -38,6 +38,11 @@ public final class Content {
         return this;
     }
 
+    /** The bytes of the attributes and body. */
+    public int size() {
+        return message.limit() - attributesFrom;
+    }
+
     /** Returns null if the field is missing. The value holds until the next call. */
     public @Nullable Value find(Field field) {
         if (field.source() != Field.Source.BODY) {

@@ -46,23 +46,14 @@ final class Evaluation {
                 && any.listedField().isEmpty()) {
             return any.parts().stream().flatMap(this::mismatches);
         }
-        String found = constraints(filter)
+        String found = filter
+                .constraints()
                 .collect(Collectors.toMap(Constraint::field, each -> each, (first, later) -> first, LinkedHashMap::new))
                 .values()
                 .stream()
                 .map(this::describe)
                 .collect(Collectors.joining("; "));
         return Stream.of(new Mismatch(filter, found.isEmpty() ? "it never holds" : found));
-    }
-
-    private static Stream<Constraint> constraints(Filter filter) {
-        if (filter instanceof Filter.All all) {
-            return all.parts().stream().flatMap(Evaluation::constraints);
-        }
-        if (filter instanceof Filter.Any any) {
-            return any.parts().stream().flatMap(Evaluation::constraints);
-        }
-        return filter instanceof Filter.Not not ? constraints(not.part()) : Stream.of((Constraint) filter);
     }
 
     private String describe(Constraint constraint) {

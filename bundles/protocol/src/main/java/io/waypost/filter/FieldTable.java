@@ -70,7 +70,7 @@ final class FieldTable {
     Value find(Field field) {
         int hash = field.pathHash();
         for (int row = chains[hash & mask]; row != 0; row = rows[row + NEXT]) {
-            if (rows[row + HASH] == hash && hasPath(row, field.bytes)) {
+            if (rows[row + HASH] == hash && hasPath(row, field.bytes) && !isInReplacedGroup(row)) {
                 return cursor.pointAt(cursor.array(), rows[row + VALUE]);
             }
         }
@@ -93,6 +93,26 @@ final class FieldTable {
                 return false;
             }
         }
+    }
+
+    /** A JSON object may repeat a name, and then nothing counts of the earlier value. */
+    private boolean isInReplacedGroup(int member) {
+        byte[] bytes = cursor.array();
+        for (int group = rows[member + PARENT]; group != 0; group = rows[group + PARENT]) {
+            for (int later = chains[rows[group + HASH] & mask]; later != group; later = rows[later + NEXT]) {
+                if (rows[later + PARENT] == rows[group + PARENT]
+                        && Arrays.equals(
+                                bytes,
+                                rows[later + NAME],
+                                rows[later + VALUE],
+                                bytes,
+                                rows[group + NAME],
+                                rows[group + VALUE])) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     void pathHashes(IntConsumer each) {

@@ -111,6 +111,18 @@ public sealed interface Filter permits Constraint, Filter.All, Filter.Any, Filte
         return anyOf(List.of(this, other));
     }
 
+    /** Its constraints in the order of the text, those under {@code not} too. */
+    default Stream<Constraint> constraints() {
+        if (this instanceof Constraint constraint) {
+            return Stream.of(constraint);
+        }
+        if (this instanceof Not not) {
+            return not.part.constraints();
+        }
+        return (this instanceof All all ? all.parts : ((Any) this).parts)
+                .stream().flatMap(Filter::constraints);
+    }
+
     /** Whether a hub would deliver the message under this filter. */
     default boolean matches(Message message) {
         return new Evaluation(message).holds(this);

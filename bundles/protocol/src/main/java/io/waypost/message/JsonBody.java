@@ -12,11 +12,12 @@ import java.io.IOException;
 /** Turns a body that is a JSON object into the encoding of a group, so that filters read it as they read attributes. */
 public final class JsonBody {
 
+    /** Jackson's table of names is off: it would be shared by all publishers, and keep whatever they send. */
     private static final JsonFactory JSON = JsonFactory.builder()
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MessageLimits.DEEPEST_NESTING)
+                    .maxNameLength(Integer.MAX_VALUE)
                     .maxStringLength(Integer.MAX_VALUE)
                     .build())
             .build();

@@ -244,6 +244,65 @@ class FiltersTest {
     }
 
     @Test
+    void messagesThatAreMatchedOffTheReadingThreadArriveOnceAndInOrder() {
+        Hub client = hub.connect("client");
+        Recorder recorder = new Recorder();
+        client.subscribe(
+                "a",
+                Filter.allOf(IntStream.range(0, 500)
+                        .mapToObj(i -> Filter.not(where("body").contains("q" + i)))
+                        .toList()),
+                recorder);
+        Recorder plain = Recorder.on(client, "a");
+        List<String> bodies =
+                List.of("short", "x".repeat(100_000), "x".repeat(100_000) + "q7", "y".repeat(300_000), "last");
+
+        bodies.forEach(body -> client.publish("a", Message.ofText(body)));
+
+        assertThat(Stream.generate(plain::nextText).limit(5).toList()).isEqualTo(bodies);
+        assertThat(Stream.generate(recorder::nextText).limit(4).map(String::length))
+                .containsExactly(5, 100_000, 300_000, 4);
+    }
+
+    @Test
+    void aSuspensionThatBeganAndEndedWhileTheHubWasAwaySkipsNothing() {
+        Hub client = hub.connect("client");
+        Recorder recorder = new Recorder();
+        Subscription subscription = client.subscribe("a", recorder);
+        hub.stop();
+        await().until(() -> !client.isConnected());
+
+        subscription.suspend();
+        client.publish("a", Message.ofText("waited"));
+        subscription.resume();
+        hub.start();
+
+        recorder.nextGap();
+        assertThat(recorder.nextText()).isEqualTo("waited");
+    }
+
+    @Test
+    void manyFiltersThatLoseTheirEngineAreOneRefusalAndAllComeBack() {
+        hub.set("serviceWaitSeconds", 1);
+        Hub client = hub.connect("client");
+        Recorder recorder = new Recorder();
+        client.subscribe(
+                List.of("a"),
+                IntStream.range(0, 5000).mapToObj(where("celsius")::equalTo).toList(),
+                recorder);
+
+        hub.broker.unsetEngine(hub.filters);
+        assertThat(recorder.nextGap().reason()).contains("engine was stopped");
+        assertThat(recorder.nextGap().reason()).contains("Cannot start again yet");
+        client.flush();
+        hub.broker.setEngine(hub.filters);
+
+        await().until(() -> hub.broker.figures().get("subscriptions").equals(5000));
+        publish(client, "a", 4999);
+        assertThat(recorder.next().message().integer("celsius")).isEqualTo(4999);
+    }
+
+    @Test
     void suspendingOneFilterLeavesItsListenersOthersAlone() {
         Hub client = hub.connect("client");
         Recorder recorder = new Recorder();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What a subscription asks of a message beyond its topic. It keeps text and not trees, which are several times the size.
  *
  * @param text the filter, or the sequence in words
- * @param steps a sequence's filters, or none
+ * @param steps a sequence's filters as they were sent, or none
  */
 record Condition(
         Filtering owner,
@@ -23,11 +23,11 @@ record Condition(
         return new Condition(owner, text, List.of(), owner.engine.compile(filter), null);
     }
 
-    static Condition of(Filtering owner, Sequence sequence, FilterEngine.Losses losses) {
+    static Condition of(Filtering owner, Sequence sequence, List<String> steps, FilterEngine.Losses losses) {
         return new Condition(
                 owner,
                 sequence.toString(),
-                sequence.steps().stream().map(Filter::toString).toList(),
+                List.copyOf(steps),
                 owner.engine.compile(sequence.anyStep()),
                 owner.engine.track(sequence, losses));
     }

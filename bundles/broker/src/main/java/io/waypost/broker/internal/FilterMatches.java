@@ -26,6 +26,11 @@ final class FilterMatches implements ToIntFunction<FilterEngine.Index<Route>>, O
         int id;
     }
 
+    /** A longer message is not matched on an I/O thread. */
+    private static final int LARGE_BYTES = 256 * 1024;
+
+    private static final int GAVE_UP = 1;
+
     private static final Comparator<Hit> BY_INBOX = Comparator.comparingLong(hit -> requireNonNull(hit.route).order);
 
     final Filtering filtering;
@@ -38,20 +43,44 @@ final class FilterMatches implements ToIntFunction<FilterEngine.Index<Route>>, O
 
     private final FilterEngine.Search search;
     private Hit[] hits = {};
+    private boolean hurried;
 
     FilterMatches(Filtering filtering) {
         this.filtering = filtering;
         this.search = filtering.engine.newSearch();
     }
 
-    void find(TopicName topic, byte[] bytes, int from, int to) {
+    /** Returns false if it is hurried, and the message is too large or its filters too many for an I/O thread. */
+    boolean find(TopicName topic, byte[] bytes, int from, int to, boolean inHurry) {
         ByteReader payload = new ByteReader().wrap(bytes, from, to);
         payload.skipSized();
         content.pointAt(bytes, payload.position(), to);
-        filtering.indexes.match(topic, this);
+        hurried = inHurry;
+        if ((hurried || !isLarge() ? filtering.indexes.match(topic, this) : matchLarge(topic)) == GAVE_UP) {
+            return false;
+        }
         Arrays.sort(hits, 0, count, BY_INBOX);
         for (int i = 0; i < count; i++) {
             routes[i] = requireNonNull(hits[i].route);
+        }
+        return true;
+    }
+
+    private boolean isLarge() {
+        return content.size() > LARGE_BYTES;
+    }
+
+    /** A parsed body can be ten times its size, so one large one is parsed at a time, and kept only for sequences. */
+    private int matchLarge(TopicName topic) {
+        if (filtering.indexes.match(topic, index -> 1) == 0) {
+            return 0;
+        }
+        synchronized (filtering.largeMessages) {
+            int outcome = filtering.indexes.match(topic, this);
+            if (Arrays.stream(hits, 0, count).allMatch(hit -> requireNonNull(hit.route).tracker == null)) {
+                content.release();
+            }
+            return outcome;
         }
     }
 
@@ -62,8 +91,7 @@ final class FilterMatches implements ToIntFunction<FilterEngine.Index<Route>>, O
 
     @Override
     public int applyAsInt(FilterEngine.Index<Route> index) {
-        search.run(index, content, this);
-        return 0;
+        return !(hurried && isLarge()) && search.run(index, content, this, hurried) ? 0 : GAVE_UP;
     }
 
     @Override
@@ -84,5 +112,9 @@ final class FilterMatches implements ToIntFunction<FilterEngine.Index<Route>>, O
         }
         Arrays.fill(routes, 0, count, null);
         count = 0;
+        if (hits.length > Matches.KEPT) {
+            hits = new Hit[0];
+            routes = new Route[0];
+        }
     }
 }

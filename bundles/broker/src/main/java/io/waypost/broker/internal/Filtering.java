@@ -15,6 +15,9 @@ final class Filtering {
     final FilterEngine engine;
     final TopicTree<FilterEngine.Index<Route>> indexes = new TopicTree<>();
 
+    /** Held while a large message is matched. */
+    final Object largeMessages = new Object();
+
     Filtering(FilterEngine engine) {
         this.engine = engine;
     }

@@ -6,6 +6,7 @@ import io.waypost.filter.Content;
 import io.waypost.topic.TopicName;
 import io.waypost.topic.TopicTree;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * to grow. For one thread at a time.
  */
 final class Matches implements ToIntFunction<Route[]> {
+
+    /** An idle sender keeps room for no more matches than this. */
+    static final int KEPT = 2048;
 
     private static final Route[] NONE = {};
 
@@ -26,6 +30,7 @@ final class Matches implements ToIntFunction<Route[]> {
     private Route[] merged = NONE;
     private Route[] spare = NONE;
     private @Nullable FilterMatches filtered;
+    private byte @Nullable [] event;
     private int mergedCount;
     private int[] ids = new int[1];
 
@@ -35,28 +40,39 @@ final class Matches implements ToIntFunction<Route[]> {
         index.match(topic, this);
     }
 
-    /** Adds those whose filters pass the message, which follows its topic in those bytes. */
+    /** Adds those whose filters pass the message, which follows its topic in those bytes. See {@link FilterMatches#find}. */
     @SuppressWarnings("ReferenceEquality")
-    void findFiltered(@Nullable Filtering filtering, byte[] bytes, int from, int to) {
+    boolean findFiltered(@Nullable Filtering filtering, byte[] bytes, int from, int to, boolean hurried) {
         if (filtering == null || filtering.indexes.isEmpty()) {
             // An engine that has gone is not kept.
             if (filtered != null) {
                 filtered = null;
             }
-            return;
+            return true;
         }
         if (filtered == null || filtered.filtering != filtering) {
             filtered = new FilterMatches(filtering);
         }
-        filtered.find(topic, bytes, from, to);
+        if (!filtered.find(topic, bytes, from, to, hurried)) {
+            return false;
+        }
         if (filtered.count > 0) {
             merge(filtered.routes, filtered.count);
         }
+        return true;
     }
 
     /** The id of the subscription of the nth route in the result that is {@link Route#IN_INDEX}. */
     int filteredId(int nth) {
         return requireNonNull(filtered).idAt(nth);
+    }
+
+    /** What stands for this publication in sequences, made once however many hold it. */
+    byte[] event(Supplier<byte[]> maker) {
+        if (event == null) {
+            event = maker.get();
+        }
+        return event;
     }
 
     /** The message, once a filter has matched it. */
@@ -105,11 +121,17 @@ final class Matches implements ToIntFunction<Route[]> {
         routes = NONE;
         if (filtered != null) {
             filtered.clear();
+            event = null;
         }
         if (mergedCount > 0) {
             Arrays.fill(merged, 0, mergedCount, null);
             Arrays.fill(spare, 0, Math.min(spare.length, mergedCount), null);
             mergedCount = 0;
+        }
+        if (ids.length > KEPT) {
+            ids = new int[1];
+            merged = NONE;
+            spare = NONE;
         }
     }
 }

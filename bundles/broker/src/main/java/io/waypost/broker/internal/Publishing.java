@@ -13,6 +13,7 @@ import io.waypost.filter.Content;
 import io.waypost.message.Message;
 import io.waypost.text.Printable;
 import io.waypost.topic.TopicName;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,17 +49,18 @@ final class Publishing {
         }
         Client sender = registry.clientOf(request.session());
         // Not a finally: after the error that abandons a call, the next request may already be using the matches.
+        boolean handled;
         try {
-            publish(request, frame, hooks, sender);
+            handled = publish(request, frame, hooks, sender);
         } catch (RuntimeException e) {
             sender.matches.clear();
             throw e;
         }
         sender.matches.clear();
-        return true;
+        return handled;
     }
 
-    private void publish(Request request, ByteReader frame, Hooks hooks, Client sender) {
+    private boolean publish(Request request, ByteReader frame, Hooks hooks, Client sender) {
         byte[] bytes = frame.array();
         int from = frame.position();
         int topicStart = frame.skipSized();
@@ -70,8 +72,7 @@ final class Publishing {
 
         if (!hooks.seePublications()) {
 
-            request.confirm(route(request, sender, bytes, from, frame.limit(), null));
-            return;
+            return route(request, sender, bytes, from, frame.limit(), null);
         }
         String name = topic.toString();
         Message message = consult(
@@ -82,8 +83,7 @@ final class Publishing {
                 Message.readChecked(frame.wrap(bytes, messageStart, frame.limit()), null));
         byte[] plain = payload(name, message);
 
-        request.confirm(
-                route(request, sender, plain, 0, plain.length, conversion(request, hooks, name, message, plain)));
+        return route(request, sender, plain, 0, plain.length, conversion(request, hooks, name, message, plain));
     }
 
     private static void checkAllowed(Session sender, TopicName topic) {
@@ -100,11 +100,14 @@ final class Publishing {
                 "Topics that start with $ are reserved, and %s does.".formatted(Printable.quote(name)));
     }
 
-    /** Returns how many clients it reached. */
-    private int route(Request request, Client sender, byte[] bytes, int from, int to, @Nullable Conversion conversion) {
+    /** Confirms how many clients it reached. Returns false, having done nothing, if filters need more time than it has. */
+    private boolean route(
+            Request request, Client sender, byte[] bytes, int from, int to, @Nullable Conversion conversion) {
         Matches matches = sender.matches;
         matches.find(registry.index);
-        matches.findFiltered(registry.engines.current(), bytes, from, to);
+        if (!matches.findFiltered(registry.engines.current(), bytes, from, to, !request.isOffloaded())) {
+            return false;
+        }
         Route[] routes = matches.routes;
         int total = matches.count;
         int[] ids = matches.ids();
@@ -126,7 +129,8 @@ final class Publishing {
                         ids[count++] = id;
                     } else {
                         reached |= conversion == null
-                                ? Sequences.offer(request, route, id, matches.content(), bytes, from, to)
+                                ? Sequences.offer(
+                                        request, route, id, matches.content(), matches::event, bytes, from, to)
                                 : offerConverted(request, route, id, matches.content(), conversion);
                     }
                 }
@@ -140,7 +144,8 @@ final class Publishing {
                 receivers++;
             }
         }
-        return receivers;
+        request.confirm(receivers);
+        return true;
     }
 
     private static boolean deliverConverted(Request request, Route to, int[] ids, int count, Conversion conversion) {
@@ -150,7 +155,7 @@ final class Publishing {
 
     private static boolean offerConverted(Request request, Route to, int id, Content content, Conversion conversion) {
         byte[] payload = conversion.forClient(to.client);
-        return payload != null && Sequences.offer(request, to, id, content, payload, 0, payload.length);
+        return payload != null && Sequences.offer(request, to, id, content, Supplier::get, payload, 0, payload.length);
     }
 
     /** Returns the message as the hub and its filters see it. */

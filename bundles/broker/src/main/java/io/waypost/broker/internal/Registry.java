@@ -121,12 +121,12 @@ final class Registry {
     private synchronized void reserve(String user, List<Wish> wishes) {
         long bytes = wishes.stream().mapToLong(Wish::weight).sum();
         checkCount(countByUser.getOrDefault(user, 0) + wishes.size());
-        checkWeight(usedBytes + bytes);
+        checkRoom(bytes);
         account(user, wishes.size(), bytes);
     }
 
-    synchronized void checkWeight(long bytes) {
-        if (bytes > budgetBytes) {
+    synchronized void checkRoom(long bytes) {
+        if (usedBytes + bytes > budgetBytes) {
             throw ErrorCode.LIMIT.because(
                     "The hub's subscriptions may take %d bytes (subscriptionBudgetBytes).".formatted(budgetBytes));
         }
@@ -204,6 +204,14 @@ final class Registry {
             index.remove(first.pattern());
         } else {
             index.put(first.pattern(), left.toArray(Route[]::new));
+        }
+    }
+
+    /** Whether that subscription is there, and its engine too. */
+    boolean serves(Client client, int id) {
+        synchronized (client) {
+            Entry entry = client.entries.get(id);
+            return entry != null && engines.serves(entry.condition());
         }
     }
 

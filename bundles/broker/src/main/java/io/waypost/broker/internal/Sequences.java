@@ -14,6 +14,8 @@ import io.waypost.wire.Names;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Feeds publications to the subscriptions that follow a sequence, and delivers the matches that they complete. The last
@@ -34,11 +36,22 @@ final class Sequences {
     /**
      * Returns whether it delivered a match.
      *
+     * @param sharing gives the copy of the event to hold: one that is there already, or the one that it is offered
      * @param bytes from {@code from} to {@code to} holds the topic and the message, as that client is to get them
      */
-    static boolean offer(Request request, Route route, int id, Content content, byte[] bytes, int from, int to) {
+    static boolean offer(
+            Request request,
+            Route route,
+            int id,
+            Content content,
+            Function<Supplier<byte[]>, byte[]> sharing,
+            byte[] bytes,
+            int from,
+            int to) {
         Optional<List<byte[]>> completed = requireNonNull(route.tracker)
-                .offer(content, () -> event(request.session().sender(), bytes, from, to));
+                .offer(
+                        content,
+                        () -> sharing.apply(() -> event(request.session().sender(), bytes, from, to)));
         if (completed.isEmpty() || !completed.get().stream().allMatch(event -> route.mayRead(topicOf(event)))) {
             return false;
         }

@@ -60,10 +60,11 @@ final class Subscribing {
                 request,
                 new RequestAuthorizer.Subscribe(
                         wishes.stream().map(Wish::pattern).toList()));
-        List<TopicPattern> added = registry.add(registry.clientOf(session), inbox, flags, wishes);
+        Client client = registry.clientOf(session);
+        List<TopicPattern> added = registry.add(client, inbox, flags, wishes);
         tell(request, hooks, added, (listener, pattern) -> listener.subscribed(session, pattern));
         // The notice that a stop sent may have come before the confirmation, when it meant nothing to the client.
-        if (registry.isClosed() || !wishes.stream().allMatch(wish -> registry.engines.serves(wish.condition()))) {
+        if (registry.isClosed() || !wishes.stream().allMatch(wish -> registry.serves(client, wish.id()))) {
             tellLost(session, !registry.isClosed());
         }
         return true;

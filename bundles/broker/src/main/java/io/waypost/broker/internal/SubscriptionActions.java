@@ -38,10 +38,16 @@ final class SubscriptionActions {
         return Message.of("subscriptions", found.map(Entry::describe).toList());
     }
 
-    /** One that the broker has forgotten has skipped nothing, and its client will say how it stands when it asks again. */
+    /**
+     * A subscription that the broker has forgotten has skipped nothing, and its client says how it stands when it asks for it
+     * again. So a request that was meant for an earlier connection, by its {@code address}, is out of date.
+     */
     private Message suspendOrResume(ActionCall call) {
-        long id = call.request().integer("subscription");
+        Message request = call.request();
+        long id = request.integer("subscription");
         long skipped = registry.find(call.caller())
+                .filter(client ->
+                        !request.has("address") || request.string("address").equals(client.session.address()))
                 .map(client -> client.setSuspended(id, call.action().equals(Names.SUBSCRIPTION_SUSPEND)))
                 .orElse(0L);
         return Message.of("skipped", skipped);

@@ -16,13 +16,13 @@ import io.waypost.topic.TopicName;
 import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Frames;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +62,7 @@ final class WishReader {
             Wish wish = new Wish(id, readPattern(), readCondition(id));
             wishes.put(id, wish);
             weight += wish.weight();
-            registry.checkWeight(weight);
+            registry.checkRoom(weight);
         }
         return wishes.values();
     }
@@ -98,11 +98,7 @@ final class WishReader {
     private @Nullable Condition readCondition(int id) {
         filterBytes = 0;
         if ((flags & Frames.SEQUENCE) != 0) {
-            Session session = request.session();
-            return Condition.of(
-                    engines.require(),
-                    readSequence(),
-                    (count, reason) -> Sequences.tellLoss(session, id, count, reason));
+            return readSequence(id);
         }
         if ((flags & Frames.FILTERED) == 0) {
             return null;
@@ -112,19 +108,21 @@ final class WishReader {
         return filter.equals(Filter.everything()) ? null : Condition.of(engines.require(), filter, text);
     }
 
-    private Sequence readSequence() {
+    private Condition readSequence(int id) {
         int count = frame.readVarint();
         Sequence.checkSteps(count);
-        List<Filter> steps = new ArrayList<>();
-
-        while (steps.size() < count) {
-            steps.add(Filter.parse(readFilterText()));
-        }
+        List<String> steps = Stream.generate(this::readFilterText).limit(count).toList();
         long millis = frame.readLong();
         String key = readFilterText();
-        return new Sequence(
-                steps,
+        Sequence sequence = new Sequence(
+                steps.stream().map(Filter::parse).toList(),
                 millis == 0 ? Optional.empty() : Optional.of(Duration.ofMillis(millis)),
                 key.isEmpty() ? Optional.empty() : Optional.of(Field.parse(key)));
+        Session session = request.session();
+        return Condition.of(
+                engines.require(),
+                sequence,
+                steps,
+                (dropped, reason) -> Sequences.tellLoss(session, id, dropped, reason));
     }
 }

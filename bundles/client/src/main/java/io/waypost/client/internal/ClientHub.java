@@ -77,7 +77,7 @@ public final class ClientHub implements Hub {
         backlog = new Backlog(tuning);
         calls = new Calls(requests, callbacks);
         standings = new Standings(backlog, callbacks);
-        subscriptions = new Subscriptions(requests, calls, standings);
+        subscriptions = new Subscriptions(requests, calls, standings, this::address);
         peers = new ClientPeers(standings, calls, observers);
         Receivers receivers = new Receivers(standings, subscriptions, peers, failures);
         reconnector =

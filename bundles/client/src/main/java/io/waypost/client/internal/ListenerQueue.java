@@ -52,6 +52,9 @@ final class ListenerQueue implements Runnable {
 
     int restoring;
 
+    /** Told once, however many of its standings it concerns. Guarded likewise. */
+    String lastRefusal = "";
+
     private final Backlog backlog;
     private final Callbacks callbacks;
     private final Deque<Object> items = new ArrayDeque<>(2);

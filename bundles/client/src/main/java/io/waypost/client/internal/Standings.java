@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,9 @@ final class Standings {
     private static final Set<ErrorCode> HUB_AWAY =
             EnumSet.of(ErrorCode.DISCONNECTED, ErrorCode.SHUTDOWN, ErrorCode.TIMEOUT, ErrorCode.CLOSED);
 
+    /** Of those that the hub has refused, so many are asked for again each time, in turn, until it takes one. */
+    private static final int RETRIES = 100;
+
     private final Backlog backlog;
     private final Callbacks callbacks;
     private final Map<Integer, ListenerQueue> queues = new ConcurrentHashMap<>();
@@ -36,6 +40,9 @@ final class Standings {
     private final Set<Standing> lost = new LinkedHashSet<>();
     private int lastQueueId;
     private boolean connected;
+
+    /** Whether the hub has taken one that it had refused. */
+    private boolean hopeful;
 
     Standings(Backlog backlog, Callbacks callbacks) {
         this.backlog = backlog;
@@ -142,7 +149,7 @@ final class Standings {
         if (shedFor != null) {
             queues.values().forEach(queue -> queue.openGap(ErrorCode.TOO_SLOW, shedFor, true));
         }
-        restore();
+        restore(List.copyOf(lost));
     }
 
     /** Each is asked for alone, so that one which is no longer allowed does not hold up the others. */
@@ -150,9 +157,19 @@ final class Standings {
         if (!connected) {
             return;
         }
-        List<Standing> due = List.copyOf(lost);
-        lost.clear();
+        long retries = hopeful ? Long.MAX_VALUE : RETRIES;
+        hopeful = false;
+        restore(Stream.concat(
+                        lost.stream().filter(standing -> !standing.refusalReported),
+                        lost.stream()
+                                .filter(standing -> standing.refusalReported)
+                                .limit(retries))
+                .toList());
+    }
+
+    private void restore(List<Standing> due) {
         for (Standing standing : due) {
+            lost.remove(standing);
             standing.state = Standing.State.RESTORING;
             standing.queue.restoring++;
         }
@@ -168,8 +185,12 @@ final class Standings {
         }
         if (failure == null) {
             activate(standing);
-            standing.refusalReported = false;
             standing.restored();
+            if (standing.refusalReported) {
+                standing.refusalReported = false;
+                queue.lastRefusal = "";
+                hopeful = true;
+            }
             if (queue.restoring == 0) {
                 queue.closeGap();
             }
@@ -180,8 +201,11 @@ final class Standings {
         WaypostException refusal = WaypostException.from(failure, ErrorCode.FAILED);
         if (connected && !standing.refusalReported) {
             standing.refusalReported = true;
-            queue.report(new Gap(
-                    refusal.code(), "Cannot start again yet. " + refusal.getMessage(), OptionalLong.empty(), false));
+            String reason = "Cannot start again yet. " + refusal.getMessage();
+            if (!reason.equals(queue.lastRefusal)) {
+                queue.lastRefusal = reason;
+                queue.report(new Gap(refusal.code(), reason, OptionalLong.empty(), false));
+            }
         }
     }
 

@@ -17,7 +17,9 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 
 /** Makes and ends one client's subscriptions. Any thread may call it. */
 final class Subscriptions {
@@ -31,12 +33,14 @@ final class Subscriptions {
     private final SendQueue requests;
     private final Calls calls;
     private final Standings standings;
+    private final Supplier<Optional<String>> address;
     private final SubscriptionTable byId = new SubscriptionTable();
 
     /** Guarded by {@link Standings}. */
     private final IdentityHashMap<Object, ListenerQueue> byListener = new IdentityHashMap<>(2);
 
-    Subscriptions(SendQueue requests, Calls calls, Standings standings) {
+    Subscriptions(SendQueue requests, Calls calls, Standings standings, Supplier<Optional<String>> address) {
+        this.address = address;
         this.calls = calls;
         this.requests = requests;
         this.standings = standings;
@@ -121,13 +125,13 @@ final class Subscriptions {
         List<Pending> sent = new ArrayList<>();
         try {
             standings.tellHub(() -> {
-                if (!subscription.closed) {
-                    subscription.suspended = suspended;
-                    sent.add(calls.act(
-                            suspended ? Names.SUBSCRIPTION_SUSPEND : Names.SUBSCRIPTION_RESUME,
-                            Message.of("subscription", subscription.id),
-                            false));
-                }
+                subscription.suspended = suspended;
+                address.get()
+                        .filter(connection -> !subscription.closed)
+                        .ifPresent(connection -> sent.add(calls.act(
+                                suspended ? Names.SUBSCRIPTION_SUSPEND : Names.SUBSCRIPTION_RESUME,
+                                Message.of("subscription", subscription.id, "address", connection),
+                                false)));
                 return sent;
             });
         } catch (WaypostException e) {

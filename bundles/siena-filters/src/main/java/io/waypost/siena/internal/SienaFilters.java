@@ -3,13 +3,11 @@ package io.waypost.siena.internal;
 import io.waypost.broker.FilterEngine;
 import io.waypost.dispatcher.StatusSource;
 import io.waypost.dispatcher.config.Settings;
-import io.waypost.filter.Field;
 import io.waypost.filter.Filter;
 import io.waypost.filter.Sequence;
-import io.waypost.siena.internal.index.Dimension;
 import io.waypost.siena.internal.index.FilterCode;
+import io.waypost.siena.internal.index.FilterCompiler;
 import io.waypost.siena.internal.index.FilterIndex;
-import io.waypost.siena.internal.index.IndexedFilter;
 import io.waypost.siena.internal.index.Probe;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +28,7 @@ import org.osgi.service.metatype.annotations.Designate;
 public final class SienaFilters implements FilterEngine, StatusSource {
 
     private final Settings<FiltersConfig> settings = new Settings<>(FiltersConfig.class, FiltersConfig.PID, Map.of());
-    private final Interner<List<Field>> fieldLists = new Interner<>();
-    private final Interner<Dimension> dimensions = new Interner<>();
+    private final FilterCompiler compiler = new FilterCompiler();
     private final SequenceBudget budget = new SequenceBudget();
     private final LongSupplier nanoTime;
 
@@ -53,7 +50,7 @@ public final class SienaFilters implements FilterEngine, StatusSource {
 
     @Override
     public Compiled compile(Filter filter) {
-        return new IndexedFilter(filter, fieldLists::intern, dimensions::intern);
+        return compiler.forIndex(filter);
     }
 
     @Override
@@ -68,9 +65,7 @@ public final class SienaFilters implements FilterEngine, StatusSource {
 
     @Override
     public Tracker track(Sequence sequence, Losses losses) {
-        List<FilterCode> steps = sequence.steps().stream()
-                .map(step -> new FilterCode(step, fieldLists::intern))
-                .toList();
+        List<FilterCode> steps = sequence.steps().stream().map(compiler::code).toList();
         return new SequenceTracker(sequence, steps, budget, nanoTime, losses);
     }
 

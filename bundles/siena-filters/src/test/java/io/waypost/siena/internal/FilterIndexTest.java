@@ -4,6 +4,7 @@ import static io.waypost.filter.Filter.where;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.waypost.filter.Constraint;
+import io.waypost.filter.Content;
 import io.waypost.filter.Filter;
 import io.waypost.filter.Operator;
 import io.waypost.message.Message;
@@ -152,6 +153,22 @@ class FilterIndexTest {
         assertThat(indexed.match(Message.of(attributes))).containsExactly(position);
         attributes.remove("a99");
         assertThat(indexed.match(Message.of(attributes))).isEmpty();
+    }
+
+    /** A hurried search gives up on having many filters to try, so one that finishes has been spared them. */
+    @Test
+    void ofTwoListsItEntersByTheOneThatFiltersDoNotShare() {
+        Indexed indexed = new Indexed();
+        IntStream.range(0, 20_000)
+                .forEach(i -> indexed.add(where("type")
+                        .in(1, 2, 3, 4, 5, 6)
+                        .and(where("user").in(4 * i, 4 * i + 1, 4 * i + 2, 4 * i + 3))));
+        Content event = Samples.contentOf(Message.of("type", 3, "user", 401));
+        assertThat(indexed.match(event, true)).contains(List.of(100));
+
+        IntStream.range(0, 40_000).forEach(i -> indexed.add(Filter.parse("not type = 3 and not user = " + i)));
+        assertThat(indexed.match(event, true)).isEmpty();
+        assertThat(indexed.match(event, false)).contains(List.of(100));
     }
 
     @Test

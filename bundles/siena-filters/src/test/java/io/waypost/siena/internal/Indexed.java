@@ -1,12 +1,14 @@
 package io.waypost.siena.internal;
 
 import io.waypost.broker.FilterEngine;
+import io.waypost.filter.Content;
 import io.waypost.filter.Filter;
 import io.waypost.message.Message;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -40,10 +42,15 @@ final class Indexed {
     }
 
     List<Integer> match(Message event) {
+        return match(Samples.contentOf(event), false).orElseThrow();
+    }
+
+    /** Returns nothing if the search gave up. */
+    Optional<List<Integer>> match(Content content, boolean hurried) {
         List<Integer> found = new ArrayList<>();
-        searches.get().run(index, Samples.contentOf(event), (filter, position) -> found.add(position));
+        boolean finished = searches.get().run(index, content, (filter, position) -> found.add(position), hurried);
         Collections.sort(found);
-        return found;
+        return finished ? Optional.of(found) : Optional.empty();
     }
 
     List<Integer> expected(Message event) {

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -156,6 +157,30 @@ class MeaningTest {
         assertThat(matches("body.x exists", Message.ofText(body))).isFalse();
         assertThat(matches("body exists and not body.x = 1", Message.ofText(body)))
                 .isTrue();
+    }
+
+    @Test
+    void nothingCountsOfAMemberThatALaterOneReplaces() {
+        assertThat(matches("body.a.x not exists and body.a.y = 2", Message.ofText("{\"a\":{\"x\":1},\"a\":{\"y\":2}}")))
+                .isTrue();
+        assertThat(matches("body.a.x not exists and body.a = 2", Message.ofText("{\"a\":{\"x\":1},\"a\":2}")))
+                .isTrue();
+    }
+
+    @Test
+    void anAttributeThatRulesAMessageOutSparesParsingItsBody() {
+        ByteWriter out = new ByteWriter();
+        Message.builder().attribute("kind", "other").text("{\"x\":1}").build().writeTo(out);
+        byte[] bytes = out.toArray();
+        Content content = new Content().pointAt(bytes, 0, bytes.length);
+        Indexed indexed = new Indexed();
+        IntStream.range(0, 100).forEach(i -> indexed.add(Filter.parse("body.x = %d and kind = 'order'".formatted(i))));
+        indexed.add(Filter.parse("not body.x = 1 and not kind = 'other'"));
+
+        assertThat(indexed.match(content, false)).contains(List.of());
+
+        bytes[bytes.length - 2] = '2';
+        assertThat(content.find(where("body.x")).decode()).isEqualTo(2L);
     }
 
     @Test

@@ -2,8 +2,10 @@ package io.waypost.siena.internal.index;
 
 import io.waypost.filter.Constraint;
 import io.waypost.filter.Filter;
+import io.waypost.filter.Operator;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 
 /**
@@ -17,12 +19,7 @@ final class Conjunctions {
     private static final int ALWAYS_ALLOWED = 16;
 
     private static final Comparator<Constraint> MOST_TELLING_FIRST =
-            Comparator.comparingInt(constraint -> switch (constraint.operator()) {
-                case EQUAL -> 0;
-                case STARTS_WITH, ENDS_WITH, HAS, CONTAINS -> 1;
-                case LESS, AT_MOST, GREATER, AT_LEAST -> 2;
-                case NOT_EQUAL, EXISTS -> 3;
-            });
+            Comparator.comparingInt(constraint -> rank(constraint.operator()));
 
     private static final List<List<Constraint>> UNKNOWN = List.of(List.of());
 
@@ -34,8 +31,24 @@ final class Conjunctions {
     /** How many constraints have been passed so far. */
     private int seen;
 
-    Conjunctions(Filter filter) {
+    private final Popularity popularity;
+
+    Conjunctions(Filter filter, Popularity popularity) {
+        this.popularity = popularity;
         alternatives = expand(filter, false);
+    }
+
+    private static int rank(Operator operator) {
+        return switch (operator) {
+            case EQUAL -> 0;
+            case STARTS_WITH, ENDS_WITH, HAS, CONTAINS -> 1;
+            case LESS, AT_MOST, GREATER, AT_LEAST -> 2;
+            case NOT_EQUAL, EXISTS -> 3;
+        };
+    }
+
+    static boolean isPoint(Operator operator) {
+        return rank(operator) <= 1;
     }
 
     private List<List<Constraint>> expand(Filter filter, boolean negated) {
@@ -60,9 +73,11 @@ final class Conjunctions {
                 : parts.stream().flatMap(List::stream).distinct().toList();
     }
 
-    /** Parts without alternatives cost nothing. Of the others the longest come first, as choosing among more values. */
+    /** Parts without alternatives cost nothing. Of the others, those that fewest filters share are the last to be left out. */
     private List<List<Constraint>> multiply(List<List<List<Constraint>>> parts, int most) {
-        parts.sort(Comparator.comparingInt(part -> part.size() <= 1 ? Integer.MIN_VALUE : -part.size()));
+        IdentityHashMap<List<List<Constraint>>, Long> crowds = new IdentityHashMap<>();
+        parts.stream().filter(part -> part.size() > 1).forEach(part -> crowds.put(part, popularity.crowd(part)));
+        parts.sort(Comparator.comparingLong(part -> crowds.getOrDefault(part, -1L)));
         List<List<Constraint>> product = UNKNOWN;
         for (List<List<Constraint>> part : parts) {
             if ((long) product.size() * part.size() <= most) {

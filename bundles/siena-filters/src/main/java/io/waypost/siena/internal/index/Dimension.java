@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A way to read numbers from a message, so that every kind of constraint becomes a {@link Key}: a point or an interval in
  * some dimension.
  */
-public final class Dimension {
+final class Dimension {
 
     /** What a message without a fitting value reads as. No key holds it. */
     static final long ABSENT = Long.MIN_VALUE;
@@ -70,6 +70,10 @@ public final class Dimension {
 
     Field field() {
         return field;
+    }
+
+    boolean needsJson() {
+        return field.source() == Field.Source.JSON;
     }
 
     Reading reading() {

@@ -10,12 +10,12 @@ import io.waypost.filter.Filter;
 import io.waypost.filter.Operator;
 import io.waypost.message.Value;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 
 /**
  * A filter flattened into one array, which is a fifth of the size of its tree and fits a cache line or two. Any thread
@@ -43,8 +43,12 @@ public final class FilterCode {
     final byte[] code;
     final List<Field> fields;
 
+    /** The first filter on some fields pays for them and their dimensions, and later ones for a share. */
+    private final boolean ownsFields;
+
     /** {@code interner} lets filters on the same fields share one list of them. */
-    public FilterCode(Filter filter, UnaryOperator<List<Field>> interner) {
+    @SuppressWarnings("ReferenceEquality")
+    FilterCode(Filter filter, Interner<List<Field>> interner) {
         ByteWriter out = new ByteWriter();
         Map<Field, Integer> numbers = new LinkedHashMap<>();
         write(filter, out, field -> {
@@ -55,7 +59,9 @@ public final class FilterCode {
             throw ErrorCode.LIMIT.because("A filter may name %d fields.".formatted(1 << Short.SIZE));
         }
         code = out.toArray();
-        fields = interner.apply(List.copyOf(numbers.keySet()));
+        List<Field> own = List.copyOf(numbers.keySet());
+        fields = interner.intern(own);
+        ownsFields = fields == own;
     }
 
     @SuppressWarnings("EnumOrdinal") // The code never leaves this process.
@@ -71,7 +77,7 @@ public final class FilterCode {
             write(not.part(), out.writeByte(NOT).writeInt(0), fieldWriter);
         } else if (filter instanceof Filter.All all) {
             out.writeByte(ALL).writeInt(0);
-            all.parts().forEach(part -> write(part, out, fieldWriter));
+            writeParts(all.parts(), out, fieldWriter);
         } else if (filter instanceof Filter.Any any) {
             Optional<Field> listed = any.listedField();
             out.writeByte(listed.isPresent() ? ONE_OF : ANY).writeInt(0);
@@ -79,10 +85,18 @@ public final class FilterCode {
                 fieldWriter.accept(listed.get());
                 writeChoices(any.parts(), out);
             } else {
-                any.parts().forEach(part -> write(part, out, fieldWriter));
+                writeParts(any.parts(), out, fieldWriter);
             }
         }
         out.setInt(start + LENGTH, out.size() - start);
+    }
+
+    /** Those that need the body parsed come last, since the others may settle the matter. */
+    private static void writeParts(List<Filter> parts, ByteWriter out, Consumer<Field> fieldWriter) {
+        parts.stream()
+                .sorted(Comparator.comparing(
+                        part -> part.constraints().anyMatch(each -> each.field().source() == Field.Source.JSON)))
+                .forEachOrdered(part -> write(part, out, fieldWriter));
     }
 
     private static void writeChoices(List<Filter> equalities, ByteWriter out) {
@@ -100,9 +114,9 @@ public final class FilterCode {
         out.write(operands.array(), 0, operands.size());
     }
 
-    /** About how much heap it takes. Fields are usually shared, and count for less than they would alone. */
+    /** About how much heap it takes. */
     public long weight() {
-        return 48L + code.length + 48L * fields.size();
+        return 48L + code.length + (ownsFields ? 400L : 48L) * fields.size();
     }
 
     /** {@code operand} is the caller's to lend. */

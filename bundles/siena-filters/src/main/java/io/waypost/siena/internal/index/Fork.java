@@ -45,6 +45,11 @@ final class Fork implements Bucket {
         Key best = keys.get(0);
         for (Key key : keys.subList(1, keys.size())) {
             int order = Integer.compare(rank(key), rank(best));
+            if (order == 0 && !key.reading().isOrdered()) {
+                // An attribute may spare parsing the body.
+                order = Boolean.compare(
+                        key.dimension().needsJson(), best.dimension().needsJson());
+            }
             if (order == 0 && rank(key) == 0) {
                 order = Integer.compare(variety(best), variety(key));
             }

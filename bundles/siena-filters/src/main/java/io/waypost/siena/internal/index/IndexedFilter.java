@@ -1,14 +1,11 @@
 package io.waypost.siena.internal.index;
 
 import io.waypost.broker.FilterEngine;
-import io.waypost.filter.Field;
-import io.waypost.filter.Filter;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A filter's code, with the terms by which an index finds it. */
-public final class IndexedFilter implements FilterEngine.Compiled {
+final class IndexedFilter implements FilterEngine.Compiled {
 
     final FilterCode code;
     final List<Term> terms;
@@ -19,9 +16,8 @@ public final class IndexedFilter implements FilterEngine.Compiled {
 
     int number;
 
-    public IndexedFilter(Filter filter, UnaryOperator<List<Field>> fieldLists, UnaryOperator<Dimension> dimensions) {
-        code = new FilterCode(filter, fieldLists);
-        Conjunctions conjunctions = new Conjunctions(filter);
+    IndexedFilter(FilterCode code, Conjunctions conjunctions, Interner<Dimension> dimensions) {
+        this.code = code;
         terms = List.copyOf(conjunctions.alternatives.stream()
                 .map(constraints -> Keys.of(constraints, dimensions))
                 .map(keys -> new Term(this, keys.toArray(), conjunctions.exact && keys.areExact()))

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** The keys that follow from a conjunction of constraints. */
 final class Keys {
@@ -17,23 +16,24 @@ final class Keys {
     /** Every integer below this is a double too. */
     private static final double EXACT = 0x1p53;
 
-    private final UnaryOperator<Dimension> interner;
+    private final Interner<Dimension> interner;
     private final List<Key> keys = new ArrayList<>();
     private boolean exact = true;
 
-    private Keys(UnaryOperator<Dimension> interner) {
+    private Keys(Interner<Dimension> interner) {
         this.interner = interner;
     }
 
-    static Keys of(List<Constraint> constraints, UnaryOperator<Dimension> interner) {
+    static Keys of(List<Constraint> constraints, Interner<Dimension> interner) {
         Keys found = new Keys(interner);
         constraints.forEach(constraint -> found.exact &= found.add(constraint, constraints));
         found.addCells();
-        found.keys.sort(Comparator.comparing(Key::reading));
+        found.keys.sort(
+                Comparator.comparing((Key key) -> key.dimension().needsJson()).thenComparing(Key::reading));
         return found;
     }
 
-    /** In the order of their readings. */
+    /** In the order of their readings, but those of a JSON body last. */
     Key[] toArray() {
         return keys.toArray(new Key[0]);
     }
@@ -81,7 +81,7 @@ final class Keys {
     }
 
     private Dimension dimension(Field field, Reading reading, int length) {
-        return interner.apply(new Dimension(field, reading, length));
+        return interner.intern(new Dimension(field, reading, length));
     }
 
     /** Returns whether the point is the operand itself, and not a hash. */

@@ -18,6 +18,11 @@ public final class Probe implements FilterEngine.Search {
     /** Clearing a set takes as long as it once was large. */
     private static final int KEPT_VISITS = 16;
 
+    /** In bytes of code, each counted again for every so many bytes of the message, which each constraint may search. */
+    private static final long HURRIED_EFFORT = 1 << 20;
+
+    private static final int SEARCHED_BYTES = 256;
+
     private final Value operand = new Value();
 
     // The latest reading of the dimensions that hash to each slot. It holds if its bit is set in fresh.
@@ -32,17 +37,22 @@ public final class Probe implements FilterEngine.Search {
     /** How many multiple dimensions it is within. */
     private int repeating;
 
+    private long patience;
+
     @Override
     @SuppressWarnings({"unchecked", "ReferenceEquality"}) // An index holds only targets of its type.
-    public <T> void run(FilterEngine.Index<T> index, Content message, ObjIntConsumer<? super T> targets) {
+    public <T> boolean run(
+            FilterEngine.Index<T> index, Content message, ObjIntConsumer<? super T> targets, boolean hurried) {
         if (content != message || found != targets) {
             content = message;
             found = (ObjIntConsumer<Object>) targets;
         }
+        patience = hurried ? HURRIED_EFFORT : Long.MAX_VALUE;
         fresh = 0;
         repeating = 0;
         try {
             ((FilterIndex<T>) index).match(this);
+            return patience >= 0;
         } finally {
             if (visited.size() > KEPT_VISITS) {
                 visited = new IdentityHashMap<>(KEPT_VISITS);
@@ -75,13 +85,18 @@ public final class Probe implements FilterEngine.Search {
         return visited.put(place, place) == null;
     }
 
+    private boolean affords(byte[] code) {
+        patience -= code.length * (1L + content.size() / SEARCHED_BYTES);
+        return patience >= 0;
+    }
+
     boolean isRepeating() {
         return repeating > 0;
     }
 
     /** Reports a target, unless there is code to try and the message fails it. */
     void report(Object target, int number, byte @Nullable [] code, List<Field> fields) {
-        if (code == null || FilterCode.holds(code, fields, 0, content, operand)) {
+        if (code == null || (affords(code) && FilterCode.holds(code, fields, 0, content, operand))) {
             found.accept(target, number);
         }
     }

@@ -1,4 +1,4 @@
-package io.waypost.siena.internal;
+package io.waypost.siena.internal.index;
 
 import java.lang.ref.WeakReference;
 import java.util.Map;
