@@ -53,7 +53,13 @@ public interface Hub extends AutoCloseable {
         return subscribe(patterns, List.of(Filter.everything()), listener, options);
     }
 
-    /** Subscribes to each pattern under each filter, all or none, and far faster than one at a time. */
+    /** Subscribes to the pattern under each filter, all or none, and far faster than one at a time. */
+    default List<Subscription> subscribe(
+            String pattern, Collection<Filter> filters, Listener listener, SubscribeOption... options) {
+        return subscribe(List.of(pattern), filters, listener, options);
+    }
+
+    /** Subscribes to every pattern under every filter: two of each make four, and a call may make a million. */
     List<Subscription> subscribe(
             Collection<String> patterns, Collection<Filter> filters, Listener listener, SubscribeOption... options);
 

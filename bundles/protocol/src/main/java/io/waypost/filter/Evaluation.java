@@ -60,9 +60,11 @@ final class Evaluation {
         Field field = constraint.field();
         Value actual = content.find(field);
         if (actual == null) {
-            return field.source() == Field.Source.JSON && !content.hasJsonBody()
-                    ? "the body is not a JSON object"
-                    : field + " is missing";
+            if (field.source() == Field.Source.JSON) {
+                return content.hasJsonBody() ? field + " is missing" : "the body is not a JSON object";
+            }
+            Field inBody = new Field(Field.Source.JSON, field.path());
+            return field + " is missing" + (content.find(inBody) == null ? "" : ", but there is " + inBody);
         }
         Object value = actual.decode();
         String found = "%s is %s"

@@ -19,6 +19,7 @@ import io.waypost.message.Message;
 import io.waypost.siena.internal.SienaFilters;
 import io.waypost.wire.Frames;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -162,7 +163,7 @@ class FiltersTest {
 
     @Test
     void withoutTheEngineAFilterIsRefusedWithTheFeatureToInstall() {
-        hub.set("serviceWaitSeconds", 1).broker.unsetEngine(hub.filters);
+        hub.broker.unsetEngine(hub.filters);
         Hub client = hub.connect("client");
 
         assertThatThrownBy(() -> client.subscribe("a", where("celsius").exists(), new Recorder()))
@@ -181,8 +182,9 @@ class FiltersTest {
         client.subscribe("a", where("celsius").greaterThan(30), filtered);
         publish(client, "a", 1);
 
-        hub.broker.unsetEngine(hub.filters);
+        // As Declarative Services replaces a service.
         hub.broker.setEngine(new SienaFilters(Map.of()));
+        hub.broker.unsetEngine(hub.filters);
 
         assertThat(filtered.nextGap().reason()).isEqualTo("The hub's filter engine was stopped.");
         publish(client, "a", 2);
@@ -206,13 +208,19 @@ class FiltersTest {
                         .code())
                 .isEqualTo(ErrorCode.LIMIT);
 
+        assertThatThrownBy(() -> client.subscribe(
+                        Collections.nCopies(100_000, "a"),
+                        Collections.nCopies(100_000, Filter.everything()),
+                        new Recorder()))
+                .hasMessageContaining("that one call may make");
+
         hub.broker.configure(Map.of("subscriptionBudgetBytes", 100_000));
         List<Filter> filters =
                 IntStream.range(0, 1000).mapToObj(where("a")::equalTo).toList();
-        assertThatThrownBy(() -> client.subscribe(List.of("a"), filters, new Recorder()))
+        assertThatThrownBy(() -> client.subscribe("a", filters, new Recorder()))
                 .hasMessageContaining("subscriptionBudgetBytes");
         for (int round = 0; round < 5; round++) {
-            client.subscribe(List.of("a"), filters.subList(0, 100), new Recorder());
+            client.subscribe("a", filters.subList(0, 100), new Recorder());
             assertThat(client.unsubscribeAll()).isEqualTo(100);
         }
         assertThat(client.isConnected()).isTrue();
@@ -283,11 +291,10 @@ class FiltersTest {
 
     @Test
     void manyFiltersThatLoseTheirEngineAreOneRefusalAndAllComeBack() {
-        hub.set("serviceWaitSeconds", 1);
         Hub client = hub.connect("client");
         Recorder recorder = new Recorder();
         client.subscribe(
-                List.of("a"),
+                "a",
                 IntStream.range(0, 5000).mapToObj(where("celsius")::equalTo).toList(),
                 recorder);
 
@@ -295,11 +302,15 @@ class FiltersTest {
         assertThat(recorder.nextGap().reason()).contains("engine was stopped");
         assertThat(recorder.nextGap().reason()).contains("Cannot start again yet");
         client.flush();
+        assertThat(hub.problems()).singleElement().asString().contains("waypost-siena-filters");
         hub.broker.setEngine(hub.filters);
 
+        assertThat(recorder.nextGap().reason()).contains("taken the subscription again");
         await().until(() -> hub.broker.figures().get("subscriptions").equals(5000));
+        assertThat(hub.problems()).isEmpty();
         publish(client, "a", 4999);
-        assertThat(recorder.next().message().integer("celsius")).isEqualTo(4999);
+
+        assertThat(recorder.nextPastGaps().message().integer("celsius")).isEqualTo(4999);
     }
 
     @Test
@@ -307,9 +318,7 @@ class FiltersTest {
         Hub client = hub.connect("client");
         Recorder recorder = new Recorder();
         List<Subscription> made = client.subscribe(
-                List.of("a"),
-                List.of(where("celsius").greaterThan(10), where("celsius").greaterThan(20)),
-                recorder);
+                "a", List.of(where("celsius").greaterThan(10), where("celsius").greaterThan(20)), recorder);
 
         made.get(0).suspend();
         publish(client, "a", 15);
@@ -326,15 +335,13 @@ class FiltersTest {
         Hub fickle = hub.connect("fickle");
         Recorder recorder = new Recorder();
         steady.subscribe(
-                List.of("a"),
-                IntStream.range(0, 10).mapToObj(where("n")::equalTo).toList(),
-                recorder);
+                "a", IntStream.range(0, 10).mapToObj(where("n")::equalTo).toList(), recorder);
         List<Filter> passing =
                 IntStream.range(0, 300).mapToObj(where("n")::equalTo).toList();
 
         CompletableFuture<Void> churn =
                 CompletableFuture.runAsync(() -> IntStream.range(0, 30).forEach(round -> {
-                    fickle.subscribe(List.of("a"), passing, delivery -> {});
+                    fickle.subscribe("a", passing, delivery -> {});
                     fickle.unsubscribeAll();
                 }));
         for (int sent = 0; !churn.isDone(); sent += 100) {
@@ -358,6 +365,7 @@ class FiltersTest {
 
         assertThat(sub.succeeds()).isEqualTo("hot\n{\"hot\": true}\n");
         Run.of(hub, "sub", "a", "--where", "site = north").fails(2, "--where \"site = north\": Bad filter at column 8");
+        Run.of(hub, "sub", "a", "--where", "a=1", "and", "b=2").fails(2, "Put the whole of it in quotes");
     }
 
     @Test

@@ -61,6 +61,11 @@ final class Recorder implements Listener {
         return next(Delivery.class);
     }
 
+    Delivery nextPastGaps() {
+        Object item = next(Object.class);
+        return item instanceof Delivery delivery ? delivery : nextPastGaps();
+    }
+
     String nextText() {
         return next().message().text();
     }

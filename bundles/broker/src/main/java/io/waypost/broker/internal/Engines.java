@@ -4,16 +4,25 @@ import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.broker.FilterEngine;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The filter engine of the moment, if there is one, and the limit on what is given to it. Any thread may call it. */
 final class Engines {
 
-    /** For so long a missing engine may be starting or being updated, and a request may wait for it. */
+    /** For so long after the broker's start the first engine may be starting too, and a request may wait for it. */
     private static final long GRACE_NANOS = Duration.ofSeconds(3).toNanos();
 
+    /** Clients that want an engine ask each second, so this long after a refusal none is left. */
+    private static final long WANTED_NANOS = Duration.ofSeconds(5).toNanos();
+
+    private static final String ABSENT =
+            "Filters need the feature waypost-siena-filters, which is not running on this hub. "
+                    + "Use feature:install waypost-siena-filters, or bundle:start io.waypost.siena if it was stopped.";
+
     private volatile @Nullable Filtering current;
-    private volatile long changed = System.nanoTime();
+    private volatile long graceEnd = System.nanoTime() + GRACE_NANOS;
+    private volatile long wantedUntil = System.nanoTime();
     private volatile int maxFilterBytes;
 
     @Nullable
@@ -23,7 +32,7 @@ final class Engines {
 
     /** Takes null for none. */
     void use(@Nullable FilterEngine engine) {
-        changed = System.nanoTime();
+        graceEnd = System.nanoTime();
         current = engine == null ? null : new Filtering(engine);
     }
 
@@ -41,11 +50,17 @@ final class Engines {
         return filtering;
     }
 
-    /** A client asks again each second, so a refusal that always waited would hold up all its other requests. */
+    /** A refusal that waited would hold up all of its client's other requests. */
     WaypostException absence() {
-        return (System.nanoTime() - changed < GRACE_NANOS ? ErrorCode.UNAVAILABLE : ErrorCode.CONFIGURATION)
-                .because("Filters need the feature waypost-siena-filters, which is not running on this hub. "
-                        + "Install it with feature:install waypost-siena-filters.");
+        long now = System.nanoTime();
+        wantedUntil = now + WANTED_NANOS;
+        return (now - graceEnd < 0 || current != null ? ErrorCode.UNAVAILABLE : ErrorCode.CONFIGURATION)
+                .because(ABSENT);
+    }
+
+    Optional<String> problem() {
+        return Optional.of("Subscriptions are being refused. " + ABSENT)
+                .filter(always -> current == null && System.nanoTime() - wantedUntil < 0);
     }
 
     void setMaxFilterBytes(int bytes) {

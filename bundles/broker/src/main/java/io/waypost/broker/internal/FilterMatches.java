@@ -72,7 +72,8 @@ final class FilterMatches implements ToIntFunction<FilterEngine.Index<Route>>, O
 
     /** A parsed body can be ten times its size, so one large one is parsed at a time, and kept only for sequences. */
     private int matchLarge(TopicName topic) {
-        if (filtering.indexes.match(topic, index -> 1) == 0) {
+        boolean hasFilters = filtering.indexes.match(topic, index -> 1) != 0;
+        if (!hasFilters) {
             return 0;
         }
         synchronized (filtering.largeMessages) {

@@ -202,7 +202,8 @@ public final class TopicBroker
 
     @Override
     public List<String> problems() {
-        return Stream.concat(settings.problems().stream(), hooks.problems().stream())
+        return Stream.of(settings.problems().stream(), hooks.problems().stream(), registry.engines.problem().stream())
+                .flatMap(each -> each)
                 .toList();
     }
 

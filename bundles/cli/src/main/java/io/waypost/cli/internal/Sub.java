@@ -79,6 +79,9 @@ public final class Sub implements Verb, Listener, SequenceListener {
     @Override
     public void run(Terminal terminal) throws IOException, InterruptedException {
         patterns.forEach(TopicPattern::new);
+        if (where != null && patterns.stream().skip(1).anyMatch(pattern -> pattern.matches("(?i)and|or"))) {
+            throw ErrorCode.INVALID.because("The filter has been split into words. Put the whole of it in quotes.");
+        }
         Consumer<Hub> subscribing = then.isEmpty() ? forMessages() : forSequence();
         feed.run(terminal, json, () -> terminal.connect("waypost sub", Message.EMPTY), hub -> {
             subscribing.accept(hub);

@@ -49,6 +49,8 @@ public final class ClientHub implements Hub {
     /** A link that lasts this long resets the back-off. */
     private static final Duration STEADY = Duration.ofSeconds(5);
 
+    private static final int MOST_IN_A_CALL = 1_000_000;
+
     /** Completes once the client has stopped for good. */
     final CompletableFuture<Void> end = new CompletableFuture<>();
 
@@ -191,6 +193,11 @@ public final class ClientHub implements Hub {
     @Override
     public List<Subscription> subscribe(
             Collection<String> patterns, Collection<Filter> filters, Listener listener, SubscribeOption... options) {
+        if ((long) patterns.size() * filters.size() > MOST_IN_A_CALL) {
+            throw ErrorCode.LIMIT.because(
+                    "Each of %d patterns under each of %d filters is more than the %d subscriptions that one call may make."
+                            .formatted(patterns.size(), filters.size(), MOST_IN_A_CALL));
+        }
         List<Filter> each = List.copyOf(filters);
         List<Wanted> wanted = patterns.stream()
                 .map(this::checked)

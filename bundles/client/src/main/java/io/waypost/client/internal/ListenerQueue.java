@@ -55,6 +55,9 @@ final class ListenerQueue implements Runnable {
     /** Told once, however many of its standings it concerns. Guarded likewise. */
     String lastRefusal = "";
 
+    /** Whether a subscription that was refused has been restored since the last gap. Guarded likewise. */
+    boolean recovering;
+
     private final Backlog backlog;
     private final Callbacks callbacks;
     private final Deque<Object> items = new ArrayDeque<>(2);

@@ -189,9 +189,11 @@ final class Standings {
             if (standing.refusalReported) {
                 standing.refusalReported = false;
                 queue.lastRefusal = "";
+                queue.recovering |= standing instanceof ClientSubscription;
                 hopeful = true;
             }
             if (queue.restoring == 0) {
+                tellRecovery(queue);
                 queue.closeGap();
             }
             return;
@@ -206,6 +208,18 @@ final class Standings {
                 queue.lastRefusal = reason;
                 queue.report(new Gap(refusal.code(), reason, OptionalLong.empty(), false));
             }
+        }
+        if (connected && queue.restoring == 0) {
+            tellRecovery(queue);
+        }
+    }
+
+    /** A refusal is told at once. Whoever reloads after a gap needs another, once messages flow. */
+    private static void tellRecovery(ListenerQueue queue) {
+        if (queue.recovering) {
+            queue.recovering = false;
+            queue.openGap(ErrorCode.UNAVAILABLE, "The hub has taken the subscription again.", false);
+            queue.closeGap();
         }
     }
 

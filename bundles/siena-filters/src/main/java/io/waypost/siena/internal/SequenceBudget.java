@@ -1,5 +1,7 @@
 package io.waypost.siena.internal;
 
+import io.waypost.time.LogThrottle;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -7,6 +9,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The memory that the begun matches of all sequences share. When it runs out, those that hold most give up their oldest,
@@ -14,11 +18,14 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 final class SequenceBudget {
 
+    private static final Logger LOG = LoggerFactory.getLogger(SequenceBudget.class);
+
     private record Holding(SequenceTracker tracker, long bytes) {}
 
     private final Set<SequenceTracker> trackers = ConcurrentHashMap.newKeySet();
     private final AtomicLong used = new AtomicLong();
     private final AtomicLong dropped = new AtomicLong();
+    private final LogThrottle throttle = new LogThrottle(Duration.ofSeconds(10));
     private volatile long limit;
 
     void setLimit(long bytes) {
@@ -50,7 +57,11 @@ final class SequenceBudget {
     void enforce() {
         if (used.get() > limit) {
             String reason = "The hub's sequences may hold %d bytes (sequenceBudgetBytes).".formatted(limit);
-            trim().forEach((tracker, count) -> tracker.losses.dropped(count, reason));
+            Map<SequenceTracker, Integer> losses = trim();
+            losses.forEach((tracker, count) -> tracker.losses.dropped(count, reason));
+            if (!losses.isEmpty() && throttle.count() > 0) {
+                LOG.warn("Begun matches are being dropped, {} so far. {}", dropped.get(), reason);
+            }
         }
     }
 

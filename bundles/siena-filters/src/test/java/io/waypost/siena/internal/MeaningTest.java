@@ -212,5 +212,10 @@ class MeaningTest {
                         "not ok = true: ok is true",
                         "tags contains 'x': tags is [\"x\"], which is a list and not text (\"has\" looks for an element)",
                         "body.y = 1: the body is not a JSON object");
+        assertThat(Filter.parse("x > 1")
+                        .mismatches(Message.ofText("{\"x\": 2}"))
+                        .get(0)
+                        .reason())
+                .isEqualTo("x is missing, but there is body.x");
     }
 }
