@@ -59,8 +59,8 @@ final class Engines {
     }
 
     Optional<String> problem() {
-        return Optional.of("Subscriptions are being refused. " + ABSENT)
-                .filter(always -> current == null && System.nanoTime() - wantedUntil < 0);
+        boolean wanted = current == null && System.nanoTime() - wantedUntil < 0;
+        return wanted ? Optional.of("Subscriptions are being refused. " + ABSENT) : Optional.empty();
     }
 
     void setMaxFilterBytes(int bytes) {

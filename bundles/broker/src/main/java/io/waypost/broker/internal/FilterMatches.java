@@ -56,7 +56,8 @@ final class FilterMatches implements ToIntFunction<FilterEngine.Index<Route>>, O
         payload.skipSized();
         content.pointAt(bytes, payload.position(), to);
         hurried = inHurry;
-        if ((hurried || !isLarge() ? filtering.indexes.match(topic, this) : matchLarge(topic)) == GAVE_UP) {
+        boolean finished = content.size() > LARGE_BYTES ? matchLarge(topic) : match(topic);
+        if (!finished) {
             return false;
         }
         Arrays.sort(hits, 0, count, BY_INBOX);
@@ -66,22 +67,22 @@ final class FilterMatches implements ToIntFunction<FilterEngine.Index<Route>>, O
         return true;
     }
 
-    private boolean isLarge() {
-        return content.size() > LARGE_BYTES;
+    private boolean match(TopicName topic) {
+        return filtering.indexes.match(topic, this) != GAVE_UP;
     }
 
     /** A parsed body can be ten times its size, so one large one is parsed at a time, and kept only for sequences. */
-    private int matchLarge(TopicName topic) {
+    private boolean matchLarge(TopicName topic) {
         boolean hasFilters = filtering.indexes.match(topic, index -> 1) != 0;
-        if (!hasFilters) {
-            return 0;
+        if (!hasFilters || hurried) {
+            return !hasFilters;
         }
         synchronized (filtering.largeMessages) {
-            int outcome = filtering.indexes.match(topic, this);
+            boolean finished = match(topic);
             if (Arrays.stream(hits, 0, count).allMatch(hit -> requireNonNull(hit.route).tracker == null)) {
                 content.release();
             }
-            return outcome;
+            return finished;
         }
     }
 
@@ -92,7 +93,7 @@ final class FilterMatches implements ToIntFunction<FilterEngine.Index<Route>>, O
 
     @Override
     public int applyAsInt(FilterEngine.Index<Route> index) {
-        return !(hurried && isLarge()) && search.run(index, content, this, hurried) ? 0 : GAVE_UP;
+        return search.run(index, content, this, hurried) ? 0 : GAVE_UP;
     }
 
     @Override

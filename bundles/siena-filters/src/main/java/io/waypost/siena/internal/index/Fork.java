@@ -53,7 +53,7 @@ final class Fork implements Bucket {
             if (order == 0 && rank(key) == 0) {
                 order = Integer.compare(variety(best), variety(key));
             }
-            if (order < 0 || (order == 0 && crowdsLess(key, best))) {
+            if (order < 0 || (order == 0 && crowd(key) < crowd(best))) {
                 best = key;
             }
         }
@@ -72,10 +72,6 @@ final class Fork implements Bucket {
 
     private int variety(Key key) {
         return find(key.dimension()) instanceof PointTable table ? table.variety() : 0;
-    }
-
-    private boolean crowdsLess(Key key, Key other) {
-        return crowd(key) < crowd(other);
     }
 
     private long crowd(Key key) {

@@ -19,9 +19,7 @@ final class Rows implements Bucket, IntervalTree.Node {
     private static final int NUMBER = 4;
     private static final int WIDTH = 5;
 
-    // Among a million filters, matching costs little but cache misses. So a row holds all that it takes to try the
-    // whole
-    // filter and report it.
+    // Among a million filters the cost is mostly cache misses, so a row holds all that trying and reporting takes.
     private static final int TARGET = 2;
 
     /** Null if passing the guards proves the match. */
