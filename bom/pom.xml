@@ -43,6 +43,21 @@
       </dependency>
       <dependency>
         <groupId>io.waypost</groupId>
+        <artifactId>waypost-rocksdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.waypost</groupId>
+        <artifactId>waypost-store</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.waypost</groupId>
+        <artifactId>waypost-queue</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.waypost</groupId>
         <artifactId>waypost-multicast-hello</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -59,6 +74,11 @@
       <dependency>
         <groupId>io.waypost</groupId>
         <artifactId>waypost-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.waypost</groupId>
+        <artifactId>waypost-offline</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

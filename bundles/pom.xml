@@ -20,11 +20,15 @@
     <module>auth</module>
     <module>broker</module>
     <module>siena-filters</module>
+    <module>rocksdb</module>
+    <module>store</module>
+    <module>queue</module>
     <module>multicast-hello</module>
     <module>stage-manager</module>
     <module>client</module>
     <module>cli</module>
     <module>shell</module>
+    <module>offline</module>
   </modules>
 
   <properties>

@@ -46,6 +46,21 @@
     </dependency>
     <dependency>
       <groupId>io.waypost</groupId>
+      <artifactId>waypost-rocksdb</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
+      <artifactId>waypost-store</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
+      <artifactId>waypost-queue</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
       <artifactId>waypost-multicast-hello</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -118,6 +133,16 @@
                   <file>src/main/config/io.waypost.filters.cfg</file>
                   <type>cfg</type>
                   <classifier>filters</classifier>
+                </artifact>
+                <artifact>
+                  <file>src/main/config/io.waypost.store.cfg</file>
+                  <type>cfg</type>
+                  <classifier>store</classifier>
+                </artifact>
+                <artifact>
+                  <file>src/main/config/io.waypost.queue.cfg</file>
+                  <type>cfg</type>
+                  <classifier>queue</classifier>
                 </artifact>
                 <artifact>
                   <file>src/main/config/io.waypost.hello.cfg</file>

@@ -56,7 +56,7 @@
     </dependency>
     <dependency>
       <groupId>io.waypost</groupId>
-      <artifactId>waypost-cli</artifactId>
+      <artifactId>waypost-offline</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -103,6 +103,8 @@
             <configuration>
               <includeTypes>jar,bundle</includeTypes>
               <includeGroupIds>io.waypost,com.fasterxml.jackson.core,info.picocli,org.apache.mina,org.hdrhistogram,org.slf4j</includeGroupIds>
+              <!-- It is large, so bin/waypost uses the copy in system/. -->
+              <excludeArtifactIds>waypost-rocksdb</excludeArtifactIds>
               <outputDirectory>${project.build.directory}/assembly/lib/waypost</outputDirectory>
             </configuration>
           </execution>

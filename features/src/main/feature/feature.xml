@@ -7,6 +7,7 @@
     <feature version="${project.version}">waypost-auth</feature>
     <feature version="${project.version}">waypost-broker</feature>
     <feature version="${project.version}">waypost-siena-filters</feature>
+    <feature version="${project.version}">waypost-queue</feature>
     <feature version="${project.version}">waypost-multicast-hello</feature>
     <feature version="${project.version}">waypost-stage-manager</feature>
     <feature version="${project.version}">waypost-client</feature>
@@ -56,6 +57,20 @@
     <feature version="${project.version}">waypost-broker</feature>
     <configfile finalname="${karaf.etc}/io.waypost.filters.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/filters</configfile>
     <bundle start-level="59">mvn:io.waypost/waypost-siena-filters/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-store" version="${project.version}" description="The hub's disk">
+    <feature version="${project.version}">waypost-dispatcher</feature>
+    <configfile finalname="${karaf.etc}/io.waypost.store.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/store</configfile>
+    <bundle start-level="59">mvn:io.waypost/waypost-rocksdb/${project.version}</bundle>
+    <bundle start-level="59">mvn:io.waypost/waypost-store/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-queue" version="${project.version}" description="Queues, durable subscriptions and mailboxes">
+    <feature version="${project.version}">waypost-broker</feature>
+    <feature version="${project.version}">waypost-store</feature>
+    <configfile finalname="${karaf.etc}/io.waypost.queue.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/queue</configfile>
+    <bundle start-level="59">mvn:io.waypost/waypost-queue/${project.version}</bundle>
   </feature>
 
   <feature name="waypost-multicast-hello" version="${project.version}" description="Announces the hub">

@@ -39,7 +39,11 @@ public enum ErrorCode {
     /** Several clients have the name. */
     AMBIGUOUS(16),
     /** The addressee got the request, and refused it or failed on it. */
-    DECLINED(17);
+    DECLINED(17),
+    /** A queue is at its cap, or the hub's disk has too little room. */
+    FULL(18),
+    /** There is no such queue, group or binding. */
+    NOT_FOUND(19);
 
     private final int number;
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -77,6 +78,9 @@ public interface FilterEngine {
     }
 
     Compiled compile(Filter filter);
+
+    /** For a filter that is tried alone. The result is for one thread at a time. */
+    Predicate<Content> test(Filter filter);
 
     <T> Index<T> newIndex();
 

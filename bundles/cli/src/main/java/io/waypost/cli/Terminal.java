@@ -5,8 +5,10 @@ import io.waypost.WaypostException;
 import io.waypost.client.Hub;
 import io.waypost.message.Message;
 import io.waypost.wire.Names;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -28,6 +30,14 @@ public interface Terminal {
 
     /** A variable of the process's environment, which a shell inside Karaf does not have. */
     Optional<String> variable(String name);
+
+    /** Returns the next line that the person types, or of the input. There is none at its end. */
+    Optional<String> readLine(String prompt) throws IOException;
+
+    /** Where a file that the person has named is. */
+    default Path resolve(Path file) {
+        return file;
+    }
 
     /** Opens a client, which the verb closes. */
     Hub connect(String name, Message attributes);

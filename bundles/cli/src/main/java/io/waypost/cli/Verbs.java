@@ -9,11 +9,19 @@ import io.waypost.cli.internal.ClientList;
 import io.waypost.cli.internal.Discover;
 import io.waypost.cli.internal.Listen;
 import io.waypost.cli.internal.Pub;
+import io.waypost.cli.internal.Put;
+import io.waypost.cli.internal.QueueListings;
+import io.waypost.cli.internal.QueueMoves;
+import io.waypost.cli.internal.QueueRemovals;
+import io.waypost.cli.internal.QueueSetup;
+import io.waypost.cli.internal.ReadInbox;
 import io.waypost.cli.internal.Send;
 import io.waypost.cli.internal.StageVerbs;
 import io.waypost.cli.internal.Status;
 import io.waypost.cli.internal.Sub;
 import io.waypost.cli.internal.SubscriptionList;
+import io.waypost.cli.internal.Take;
+import io.waypost.cli.internal.Tell;
 import io.waypost.cli.internal.TryFilter;
 import io.waypost.cli.internal.Who;
 import io.waypost.text.Printable;
@@ -41,6 +49,23 @@ public final class Verbs {
                 Listen::new,
                 Send::new,
                 Ask::new,
+                Put::new,
+                Take::new,
+                Tell::new,
+                ReadInbox::new,
+                QueueListings.ListQueues::new,
+                QueueSetup.Create::new,
+                QueueSetup.Bind::new,
+                QueueSetup.Unbind::new,
+                QueueListings.Groups::new,
+                QueueRemovals.DeleteGroup::new,
+                QueueListings.Browse::new,
+                QueueRemovals.Purge::new,
+                QueueRemovals.Delete::new,
+                QueueMoves.Replay::new,
+                QueueMoves.Export::new,
+                QueueMoves.Import::new,
+                QueueListings.ListMailboxes::new,
                 Discover::new,
                 CallAction::new,
                 Status::new,
@@ -53,6 +78,11 @@ public final class Verbs {
                 StageVerbs.Stop::new,
                 StageVerbs.ListAll::new,
                 StageVerbs.Tail::new);
+    }
+
+    /** Those that the hub takes only from inside its container. */
+    public static List<Supplier<Verb>> inside() {
+        return List.of(QueueSetup.Pause::new, QueueSetup.Resume::new);
     }
 
     /** Call it after adding subcommands. An argument such as {@code @name} is text, and not a file to read. */

@@ -100,6 +100,12 @@ public interface Hub extends AutoCloseable {
      */
     Listening listen(LetterListener listener);
 
+    /** A queue, to put to, take from, or call through. */
+    MessageQueue queue(String name);
+
+    /** A mailbox, to tell, or as its owner to read. */
+    Mailbox mailbox(String name);
+
     /** What the hub calls this connection. Each new one has another. */
     Optional<String> address();
 
@@ -107,7 +113,7 @@ public interface Hub extends AutoCloseable {
     Action action(String name);
 
     /**
-     * Waits until the hub has handled everything sent so far.
+     * Waits until the hub has handled everything sent or settled so far, and has stored what is for queues.
      *
      * @throws WaypostException if, since the last flush, the hub refused a message or one may have been lost with a
      *     connection

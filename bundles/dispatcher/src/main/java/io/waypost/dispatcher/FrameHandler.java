@@ -3,6 +3,7 @@ package io.waypost.dispatcher;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
+import io.waypost.wire.Frames;
 import java.util.Set;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -10,6 +11,7 @@ import org.osgi.annotation.versioning.ConsumerType;
 @ConsumerType
 public interface FrameHandler {
 
+    /** {@link Frames#SETTLE} is always shown on the reading thread, once, and out of order. */
     Set<Integer> frameTypes();
 
     /**

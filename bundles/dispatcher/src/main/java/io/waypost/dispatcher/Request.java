@@ -20,6 +20,13 @@ public interface Request {
     void confirm(int count);
 
     /**
+     * Takes on the answer, in place of {@link #confirm}. The handler must then return true, and throw nothing.
+     *
+     * @param moreBytes the heap that the handler holds meanwhile, beyond a copy of the request
+     */
+    Deferred defer(int moreBytes);
+
+    /**
      * Queues a delivery that is stamped with this request's sender, who is slowed if the receiver is behind.
      *
      * @param subscriptions the first {@code count} are the ids that the receiver knows the delivery by

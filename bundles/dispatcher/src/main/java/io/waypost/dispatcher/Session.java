@@ -45,6 +45,8 @@ public interface Session {
     /** Takes a hold on the client's inbox of that number, to be given back with {@link Inbox#release}. */
     Inbox openInbox(int id);
 
+    Outlet outlet();
+
     /** Sends a NOTICE frame, which is for the client's library and not for its listeners. */
     void notice(String name, Message message);
 

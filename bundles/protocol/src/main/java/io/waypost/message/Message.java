@@ -77,9 +77,13 @@ public final class Message {
 
     /** Takes the rest of a frame as a message, and checks it. */
     public static Message read(ByteReader frame, MessageLimits limits) {
+        return read(frame, limits, null);
+    }
+
+    public static Message read(ByteReader frame, MessageLimits limits, @Nullable Stamp stamp) {
         int start = frame.position();
         limits.check(frame);
-        return readChecked(frame.wrap(frame.array(), start, frame.limit()), null);
+        return readChecked(frame.wrap(frame.array(), start, frame.limit()), stamp);
     }
 
     /** Takes the rest of a frame as a message that a hub has checked. */
@@ -107,6 +111,11 @@ public final class Message {
 
     public void writeTo(ByteWriter out) {
         out.write(encoded, start, encoded.length);
+    }
+
+    /** Writes it after its length, for where it is not last. */
+    public void writeSized(ByteWriter out) {
+        writeTo(out.writeVarint(encoded.length - start));
     }
 
     /** The bytes of the envelope, attributes and body, which is what a hub's size limit counts. */
@@ -255,6 +264,11 @@ public final class Message {
     /** Who sent it and when; present once a hub has delivered it. */
     public Optional<Stamp> stamp() {
         return Optional.ofNullable(stamp);
+    }
+
+    /** For a message that is read back from an export. A hub stamps anew whatever is sent to it. */
+    public Message withStamp(Stamp other) {
+        return new Message(encoded, start, bodyStart, other);
     }
 
     /** The same envelope and attributes around another body. */

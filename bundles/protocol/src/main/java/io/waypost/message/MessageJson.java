@@ -34,7 +34,8 @@ public final class MessageJson {
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
             .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(MessageLimits.DEEPEST_NESTING + 1)
+                    .maxNestingDepth(MessageLimits.DEEPEST_NESTING + 2)
+                    .maxStringLength(Integer.MAX_VALUE)
                     .build())
             .build();
 

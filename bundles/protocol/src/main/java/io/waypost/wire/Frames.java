@@ -33,6 +33,10 @@ public final class Frames {
     public static final int DELIVER = 13;
     public static final int LETTER = 14;
     public static final int RESPONSE = 15;
+    public static final int JOBS = 16;
+
+    /** A request that needs no credit, and overtakes those that wait. */
+    public static final int SETTLE = 24;
 
     /** This and every higher type is a request: it starts with an id, spends credit and keeps its order. */
     public static final int PING = 32;
@@ -45,6 +49,9 @@ public final class Frames {
     public static final int ASK = 38;
     public static final int ANSWER = 39;
     public static final int DECLINE = 40;
+    public static final int PUT = 41;
+    public static final int CONSUME = 42;
+    public static final int CANCEL = 43;
 
     /** The ticket of a LETTER that wants no answer. */
     public static final long NO_TICKET = 0;

@@ -1,5 +1,6 @@
 package io.waypost.wire;
 
+import io.waypost.queued.QueueNames;
 import java.util.Set;
 
 /** The built-in actions that clients request, and the notices that the hub sends unasked. */
@@ -41,7 +42,7 @@ public final class Names {
     /** Notice: a link has ended. */
     public static final String UNLINKED = "unlinked";
 
-    /** Notice: the hub has stopped sending to an inbox that was watching or listening. */
+    /** Notice: the hub has stopped sending to an inbox that was watching, listening or consuming. */
     public static final String INBOX_LOST = "inbox-lost";
 
     /** The actions by which clients find, watch and link each other, which rules of their own govern. */
@@ -54,6 +55,8 @@ public final class Names {
 
     /** Anyone who has logged in may ask who the hub is, and manage subscriptions of their own. */
     public static boolean needsCallRule(String action) {
-        return !PEER_ACTIONS.contains(action) && !OPEN_ACTIONS.contains(action);
+        return !PEER_ACTIONS.contains(action)
+                && !OPEN_ACTIONS.contains(action)
+                && !QueueNames.OPEN_ACTIONS.contains(action);
     }
 }

@@ -110,7 +110,7 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
     }
 
     void startBroker() {
-        broker = new TopicBroker(Map.of());
+        broker = new TopicBroker(new Installation(etc), Map.of());
         broker.setEngine(filters);
         dispatcher.extensions().events.add(broker);
         dispatcher.extensions().actions.put(broker, Map.of("service.ranking", ActionHandler.BUILT_IN_RANKING));

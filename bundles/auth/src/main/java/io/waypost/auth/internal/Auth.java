@@ -88,6 +88,16 @@ public final class Auth implements Authorizer, StatusSource, AutoCloseable {
     }
 
     @Override
+    public Principal lasting(Principal principal) {
+        return logins.lasting(principal);
+    }
+
+    @Override
+    public boolean hasAccount(String user) {
+        return accounts.find(user).isPresent();
+    }
+
+    @Override
     public void addChangeListener(Runnable listener) {
         changeListeners.add(listener);
     }

@@ -28,6 +28,8 @@ final class Logins implements Authenticator, AutoCloseable {
 
     private static final Duration OWN_MEMORY = Duration.ofDays(3650);
 
+    private static final String FOREIGN_PROOF = "realm ";
+
     private final AccountFiles accounts;
     private final Ticker ticker;
     private final WaypostRealm ownRealm;
@@ -79,7 +81,7 @@ final class Logins implements Authenticator, AutoCloseable {
         }
         // A colon marks the users that the hub makes itself, for bundles and issued credentials.
         boolean impostor = user.isEmpty() || user.equals(Principal.ANONYMOUS) || user.contains(":");
-        return impostor ? Optional.empty() : Optional.of("realm " + realm);
+        return impostor ? Optional.empty() : Optional.of(FOREIGN_PROOF + realm);
     }
 
     @Override
@@ -146,7 +148,7 @@ final class Logins implements Authenticator, AutoCloseable {
         String realm = realmName;
         return switch (principal.kind()) {
             case ANONYMOUS, BUNDLE, ISSUED -> principal.roles();
-            case CERTIFICATE -> accountOf(principal).roles();
+            case CERTIFICATE, ACCOUNT -> accountOf(principal).roles();
             case PASSWORD -> {
                 Set<String> roles =
                         realm.equals(WaypostRealm.NAME) ? accountOf(principal).roles() : principal.roles();
@@ -157,6 +159,13 @@ final class Logins implements Authenticator, AutoCloseable {
                 yield roles;
             }
         };
+    }
+
+    /** A login to the hub's own realm rests on a password's hash, which a lasting principal does without. */
+    Principal lasting(Principal principal) {
+        boolean hasAccount = principal.kind() == Principal.Kind.PASSWORD
+                && !principal.proof().startsWith(FOREIGN_PROOF);
+        return hasAccount ? new Principal(principal.user(), Principal.Kind.ACCOUNT, Set.of(), "") : principal;
     }
 
     private Account accountOf(Principal principal) {

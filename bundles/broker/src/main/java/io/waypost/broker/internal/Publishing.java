@@ -2,6 +2,7 @@ package io.waypost.broker.internal;
 
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
+import io.waypost.broker.Keeper;
 import io.waypost.broker.Publication;
 import io.waypost.broker.RequestAuthorizer;
 import io.waypost.bytes.ByteReader;
@@ -33,10 +34,12 @@ final class Publishing {
     }
 
     private final Registry registry;
+    private final Keeping keeping;
     private volatile boolean echo;
 
-    Publishing(Registry registry) {
+    Publishing(Registry registry, Keeping keeping) {
         this.registry = registry;
+        this.keeping = keeping;
     }
 
     void setEcho(boolean enabled) {
@@ -100,7 +103,7 @@ final class Publishing {
                 "Topics that start with $ are reserved, and %s does.".formatted(Printable.quote(name)));
     }
 
-    /** Confirms how many clients it reached. Returns false, having done nothing, if filters need more time than it has. */
+    /** Returns false, having done nothing, if filters need more time than it has. */
     private boolean route(
             Request request, Client sender, byte[] bytes, int from, int to, @Nullable Conversion conversion) {
         Matches matches = sender.matches;
@@ -108,6 +111,18 @@ final class Publishing {
         if (!matches.findFiltered(registry.engines.current(), bytes, from, to, !request.isOffloaded())) {
             return false;
         }
+        Keeper.Claim claim = keeping.claim(request, matches.topic, bytes, from, to);
+        if (claim == Keeper.Claim.OFFLOAD) {
+            return false;
+        }
+        claim.settle(request, deliver(request, sender, bytes, from, to, conversion));
+        return true;
+    }
+
+    /** Returns how many clients it reached. */
+    private int deliver(
+            Request request, Client sender, byte[] bytes, int from, int to, @Nullable Conversion conversion) {
+        Matches matches = sender.matches;
         Route[] routes = matches.routes;
         int total = matches.count;
         int[] ids = matches.ids();
@@ -144,8 +159,7 @@ final class Publishing {
                 receivers++;
             }
         }
-        request.confirm(receivers);
-        return true;
+        return receivers;
     }
 
     private static boolean deliverConverted(Request request, Route to, int[] ids, int count, Conversion conversion) {

@@ -7,6 +7,7 @@ import io.waypost.WaypostException;
 import io.waypost.broker.BodySerializerProvider;
 import io.waypost.broker.Broker;
 import io.waypost.broker.FilterEngine;
+import io.waypost.broker.Keeper;
 import io.waypost.broker.PublishInterceptor;
 import io.waypost.broker.RequestAuthorizer;
 import io.waypost.broker.SubscriptionListener;
@@ -22,8 +23,11 @@ import io.waypost.dispatcher.config.Ranked;
 import io.waypost.dispatcher.config.Settings;
 import io.waypost.filter.Filter;
 import io.waypost.message.Message;
+import io.waypost.queued.BoundTopics;
 import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Frames;
+import io.waypost.wire.Installation;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +35,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.ConfigurationPolicy;
@@ -53,7 +58,8 @@ public final class TopicBroker
 
     private final Settings<BrokerConfig> settings = new Settings<>(BrokerConfig.class, BrokerConfig.PID, Map.of());
     private final Registry registry = new Registry();
-    private final Publishing publishing = new Publishing(registry);
+    private final Keeping keeping;
+    private final Publishing publishing;
     private final Subscribing subscribing = new Subscribing(registry);
     private final SubscriptionActions actions = new SubscriptionActions(registry);
     private final Ranked<PublishInterceptor> interceptors = new Ranked<>();
@@ -64,7 +70,13 @@ public final class TopicBroker
     private volatile Hooks hooks = Hooks.of(interceptors.services(), authorizers, providers, listeners, required);
 
     @Activate
-    public TopicBroker(Map<String, Object> properties) {
+    public TopicBroker(BundleContext context, Map<String, Object> properties) {
+        this(new Installation(Path.of(context.getProperty("karaf.etc"))), properties);
+    }
+
+    public TopicBroker(Installation installation, Map<String, Object> properties) {
+        keeping = new Keeping(BoundTopics.of(installation));
+        publishing = new Publishing(registry, keeping);
         configure(properties);
     }
 
@@ -177,6 +189,15 @@ public final class TopicBroker
         if (current != null && current.engine.equals(engine)) {
             changeEngine(null);
         }
+    }
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = DYNAMIC)
+    public void setKeeper(Keeper keeper) {
+        keeping.use(keeper);
+    }
+
+    public void unsetKeeper(Keeper keeper) {
+        keeping.lose(keeper);
     }
 
     private void changeEngine(@Nullable FilterEngine engine) {

@@ -7,13 +7,14 @@ import io.waypost.bytes.ByteWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a stream into lines of bytes. A line ends with LF or CRLF, and a UTF-8 byte order mark is not part of the first.
  * A line is handed over as soon as it is complete.
  */
-final class Lines {
+public final class Lines {
 
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
@@ -25,7 +26,7 @@ final class Lines {
     private int limit;
     private long number;
 
-    Lines(InputStream in, int longest) {
+    public Lines(InputStream in, int longest) {
         this.in = in;
         this.longest = longest;
     }
@@ -36,7 +37,7 @@ final class Lines {
     }
 
     /** Returns null at the end. */
-    byte @Nullable [] next() throws IOException {
+    public byte @Nullable [] next() throws IOException {
         number++;
         line.clear();
         while (position < limit || refill()) {
@@ -55,6 +56,31 @@ final class Lines {
             }
         }
         return line.size() > start() ? finish() : null;
+    }
+
+    /** Passes over blank lines. */
+    byte @Nullable [] nextFilled() throws IOException {
+        byte[] next = next();
+        while (next != null && isBlank(next)) {
+            next = next();
+        }
+        return next;
+    }
+
+    private static boolean isBlank(byte[] bytes) {
+        return IntStream.range(0, bytes.length).allMatch(i -> bytes[i] >= 0 && Character.isWhitespace(bytes[i]));
+    }
+
+    /** Whether another line has arrived whole, and is not blank. */
+    boolean isReady() {
+        boolean filled = false;
+        for (int i = position; i < limit; i++) {
+            if (buffer[i] == '\n' && filled) {
+                return true;
+            }
+            filled |= buffer[i] < 0 || buffer[i] > ' ';
+        }
+        return false;
     }
 
     private boolean refill() throws IOException {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.cli.Terminal;
+import io.waypost.cli.TypedLines;
 import io.waypost.cli.Verb;
 import io.waypost.cli.Verbs;
 import io.waypost.client.Connector;
@@ -23,8 +24,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,7 +48,8 @@ import picocli.CommandLine.ParameterException;
             "4:Connection",
             "5:Login or permission",
             "6:Time-out",
-            "7:The peer is absent or ambiguous"
+            "7:The peer, queue or owner of a mailbox is absent, or the peer is ambiguous",
+            "8:The queue or the disk is full"
         })
 public final class Main implements Terminal {
 
@@ -57,6 +61,7 @@ public final class Main implements Terminal {
     private final OutputStream out;
     private final PrintWriter err;
     private final boolean screen;
+    private @Nullable TypedLines typed;
 
     public Main(
             Installation local,
@@ -85,7 +90,7 @@ public final class Main implements Terminal {
     /** Returns the exit code. */
     public int run(String... arguments) {
         CommandLine command = new CommandLine(this);
-        List<Verb> verbs = Stream.concat(Verbs.shared().stream().map(Supplier::get), Stream.of(new Bench()))
+        List<Verb> verbs = Stream.concat(Verbs.shared().stream().map(Supplier::get), Stream.of(new Work(), new Bench()))
                 .toList();
         // Describing every verb to picocli takes longer than sending a message does.
         List<Verb> named = verbs.stream()
@@ -93,6 +98,9 @@ public final class Main implements Terminal {
                         && verb.getClass().getAnnotation(Command.class).name().equals(arguments[0]))
                 .toList();
         (named.isEmpty() ? verbs : named).forEach(command::addSubcommand);
+        if (named.isEmpty()) {
+            ServiceLoader.load(Verb.class).forEach(command::addSubcommand);
+        }
         Verbs.configure(command).setOut(new PrintWriter(out, true, UTF_8)).setErr(err);
         try {
             CommandLine.ParseResult parsed = command.parseArgs(arguments);
@@ -128,7 +136,8 @@ public final class Main implements Terminal {
             case CLOSED, PROTOCOL, UNAVAILABLE, TOO_SLOW, SHUTDOWN, DISCONNECTED, UNVERIFIED -> 4;
             case LOGIN_FAILED, DENIED -> 5;
             case TIMEOUT -> 6;
-            case UNDELIVERABLE, AMBIGUOUS -> 7;
+            case UNDELIVERABLE, AMBIGUOUS, NOT_FOUND -> 7;
+            case FULL -> 8;
         };
     }
 
@@ -145,6 +154,20 @@ public final class Main implements Terminal {
     @Override
     public void note(String line) {
         err.println(Printable.escape(line));
+    }
+
+    @Override
+    public Optional<String> readLine(String prompt) throws IOException {
+        err.print(prompt);
+        err.flush();
+        if (typed == null) {
+            typed = new TypedLines(in);
+        }
+        Optional<String> line = typed.next();
+        if (!screen || line.isEmpty()) {
+            err.println();
+        }
+        return line;
     }
 
     @Override

@@ -8,15 +8,19 @@ import io.waypost.cli.Terminal;
 import io.waypost.client.Delivery;
 import io.waypost.message.Message;
 import io.waypost.message.MessageJson;
+import io.waypost.message.Stamp;
 import io.waypost.text.Printable;
 import java.io.BufferedOutputStream;
 import java.io.Flushable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes messages to a terminal, as bodies or as JSON, a line each. What it writes gathers until a flush. */
@@ -29,9 +33,19 @@ final class Printer implements Flushable {
     private final @Nullable JsonGenerator generator;
     private final boolean screen;
 
+    /** How one thing is shown. */
+    interface Form<T> {
+
+        void print(Printer printer, T thing) throws IOException;
+    }
+
     Printer(Terminal terminal, boolean json) throws IOException {
+        this(terminal, terminal.out(), json);
+    }
+
+    Printer(Terminal terminal, OutputStream sink, boolean json) throws IOException {
         this.terminal = terminal;
-        this.out = new BufferedOutputStream(terminal.out());
+        this.out = new BufferedOutputStream(sink);
         this.generator = json ? MessageJson.generator(out) : null;
         this.screen = terminal.isScreen();
     }
@@ -44,6 +58,34 @@ final class Printer implements Flushable {
         }
         writeObject(generator, message, fields);
         generator.writeRaw('\n');
+    }
+
+    /** Like {@link #message}, and outside JSON the time, the sender's user and any remark stand before the body. */
+    void stamped(Message message, String remark, Map<String, Object> fields) throws IOException {
+        if (generator == null) {
+            Stamp stamp = message.stamp().orElseThrow();
+            String before = Stream.of(
+                            stamp.time()
+                                    .truncatedTo(java.time.temporal.ChronoUnit.SECONDS)
+                                    .toString(),
+                            stamp.sender().user(),
+                            remark.isEmpty() ? "" : "(" + remark + ")",
+                            Report.cell(message.attributes()))
+                    .filter(part -> !part.isEmpty())
+                    .collect(Collectors.joining("  ", "", "  "));
+            out.write(Printable.escape(before).getBytes(UTF_8));
+        }
+        message(message, fields);
+    }
+
+    /** Flushes, and returns how many there were. */
+    <T> long all(Stream<T> things, Form<T> form) throws IOException {
+        long count = 0;
+        for (Iterator<T> each = things.iterator(); each.hasNext(); count++) {
+            form.print(this, each.next());
+        }
+        flush();
+        return count;
     }
 
     private static void writeObject(JsonGenerator json, Message message, Map<String, Object> fields)

@@ -1,7 +1,5 @@
 package io.waypost.cli.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.cli.Terminal;
@@ -9,7 +7,9 @@ import io.waypost.client.Hub;
 import io.waypost.client.Observer;
 import io.waypost.message.Message;
 import io.waypost.message.MessageJson;
+import io.waypost.message.MessageLimits;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import picocli.CommandLine.Option;
@@ -25,14 +25,49 @@ abstract class SendingVerb extends MessageVerb {
 
     private volatile boolean failed;
 
-    void send(Terminal terminal, String clientName, Function<Hub, Consumer<Message>> destination) throws IOException {
+    boolean readsLines() {
+        return lines || jsonLines;
+    }
+
+    /** The message that the arguments give, which each line then adds to. */
+    Message checkedMessage() {
         if (lines && (jsonLines || hasBody())) {
             throw ErrorCode.INVALID.because(
                     "--lines takes its bodies from standard input, so it goes with neither BODY nor --json-lines.");
         }
-        Message given = toMessage();
+        return toMessage();
+    }
+
+    /** Returns nothing at the end. It checks the limits here, where the number of the line is known. */
+    Optional<Message> nextMessage(Lines input, Message given, MessageLimits limits) throws IOException {
+        try {
+            byte[] line = lines ? input.next() : input.nextFilled();
+            if (line == null) {
+                return Optional.empty();
+            }
+            Message next = lines
+                    ? given.withBody(line)
+                    : given.toBuilder()
+                            .attributes(MessageJson.readAttributes(line))
+                            .build();
+            if (lines) {
+                limits.checkSize(next.size());
+            } else {
+                limits.check(next);
+            }
+            return Optional.of(next);
+        } catch (WaypostException e) {
+            throw e.code()
+                    .because(
+                            "Line %d: %s Only the lines before it were sent.".formatted(input.number(), e.getMessage()),
+                            e);
+        }
+    }
+
+    void send(Terminal terminal, String clientName, Function<Hub, Consumer<Message>> destination) throws IOException {
+        Message given = checkedMessage();
         try (Hub hub = terminal.connect(clientName, Message.EMPTY)) {
-            if (lines || jsonLines) {
+            if (readsLines()) {
                 sendLines(
                         hub,
                         destination.apply(hub),
@@ -52,28 +87,18 @@ abstract class SendingVerb extends MessageVerb {
                 failed = true;
             }
         });
-        try {
-            for (byte[] line = input.next(); line != null && !failed; line = input.next()) {
-                if (lines) {
-                    sender.accept(given.withBody(line));
-                } else if (!new String(line, UTF_8).isBlank()) {
-                    Message next = given.toBuilder()
-                            .attributes(MessageJson.readAttributes(line))
-                            .build();
-                    // Checked here, where the number of the line is known.
-                    hub.limits().check(next);
-                    sender.accept(next);
-                }
-            }
-        } catch (WaypostException e) {
-            if (e.code() != ErrorCode.INVALID && e.code() != ErrorCode.LIMIT) {
+        while (!failed) {
+            Optional<Message> next;
+            try {
+                next = nextMessage(input, given, hub.limits());
+            } catch (WaypostException e) {
+                hub.flush();
                 throw e;
             }
-            hub.flush();
-            throw e.code()
-                    .because(
-                            "Line %d: %s Only the lines before it were sent.".formatted(input.number(), e.getMessage()),
-                            e);
+            if (next.isEmpty()) {
+                return;
+            }
+            sender.accept(next.get());
         }
     }
 }

@@ -93,7 +93,7 @@ public final class Sub implements Verb, Listener, SequenceListener {
         if (within != null || per != null) {
             throw ErrorCode.INVALID.because("--within and --per are for a sequence. Add its later steps with --then.");
         }
-        Filter filter = where == null ? Filter.everything() : parse("--where", where);
+        Filter filter = filterOf(where);
         return hub -> hub.subscribe(patterns, List.of(filter), this);
     }
 
@@ -117,6 +117,11 @@ public final class Sub implements Verb, Listener, SequenceListener {
             throw ErrorCode.INVALID.because("--per needs the name of an attribute.");
         }
         return name.contains("`") ? Field.parse(name) : Field.of(name);
+    }
+
+    /** Takes the value of a {@code --where}, if there was one. */
+    static Filter filterOf(@Nullable String text) {
+        return text == null ? Filter.everything() : parse("--where", text);
     }
 
     private static Filter parse(String option, String text) {

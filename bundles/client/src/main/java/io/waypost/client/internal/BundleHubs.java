@@ -44,7 +44,7 @@ public final class BundleHubs {
 
         @Override
         public T getService(Bundle bundle, ServiceRegistration<T> unused) {
-            return open.apply(Objects.requireNonNullElse(bundle.getSymbolicName(), "id" + bundle.getBundleId()));
+            return open.apply(nameOf(bundle));
         }
 
         @Override
@@ -72,6 +72,10 @@ public final class BundleHubs {
                         new Factory<Hub>(
                                 bundle -> new LocalHubs(transport, bundle).connect(bundle, Message.EMPTY), Hub::close),
                         null));
+    }
+
+    static String nameOf(Bundle bundle) {
+        return Objects.requireNonNullElse(bundle.getSymbolicName(), "id" + bundle.getBundleId());
     }
 
     @Deactivate

@@ -29,6 +29,7 @@ final class Calls {
     private final Callbacks callbacks;
     private volatile MessageLimits limits = USUAL_LIMITS;
     private volatile int maxTopicBytes = 1024;
+    private volatile String user = "";
 
     /** Threads race for it, which is harmless since a topic is immutable. */
     private Topic lastTopic = new Topic("a", head("a"));
@@ -41,6 +42,12 @@ final class Calls {
     void adopt(Welcome welcome) {
         limits = welcome.limits();
         maxTopicBytes = welcome.maxTopicBytes();
+        user = welcome.user();
+    }
+
+    /** Empty until the first welcome. */
+    String user() {
+        return user;
     }
 
     MessageLimits limits() {

@@ -10,6 +10,7 @@ import io.waypost.client.Hub;
 import io.waypost.client.LetterListener;
 import io.waypost.client.Listener;
 import io.waypost.client.Listening;
+import io.waypost.client.Mailbox;
 import io.waypost.client.Observer;
 import io.waypost.client.Peer;
 import io.waypost.client.Peers;
@@ -36,6 +37,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,8 +50,6 @@ public final class ClientHub implements Hub {
 
     /** A link that lasts this long resets the back-off. */
     private static final Duration STEADY = Duration.ofSeconds(5);
-
-    private static final int MOST_IN_A_CALL = 1_000_000;
 
     /** Completes once the client has stopped for good. */
     final CompletableFuture<Void> end = new CompletableFuture<>();
@@ -65,6 +65,7 @@ public final class ClientHub implements Hub {
     private final Standings standings;
     private final Subscriptions subscriptions;
     private final ClientPeers peers;
+    private final ClientQueues queues;
     private final Reconnector reconnector;
     private final AtomicBoolean closing = new AtomicBoolean();
     private volatile @Nullable Link link;
@@ -81,7 +82,8 @@ public final class ClientHub implements Hub {
         standings = new Standings(backlog, callbacks);
         subscriptions = new Subscriptions(requests, calls, standings, this::address);
         peers = new ClientPeers(standings, calls, observers);
-        Receivers receivers = new Receivers(standings, subscriptions, peers, failures);
+        queues = new ClientQueues(requests, calls, standings, tuning);
+        Receivers receivers = new Receivers(standings, subscriptions, peers, queues, failures);
         reconnector =
                 new Reconnector(dialers, runtime, connection -> new Link(connection, requests, receivers), tuning);
         runtime.add(this);
@@ -114,6 +116,7 @@ public final class ClientHub implements Hub {
         long since = System.nanoTime();
         calls.adopt(welcome);
         link = next;
+        queues.settlements.use(next.connection);
         standings.connected(welcome.previousEnd());
         backlog.use(next);
         requests.use(next.connection);
@@ -127,10 +130,11 @@ public final class ClientHub implements Hub {
         link = null;
         requests.use(null);
         backlog.use(null);
+        queues.settlements.use(null);
         standings.disconnected(cause);
         peers.disconnected(cause);
         if (Reconnector.isFinal(cause)) {
-            settle(old, cause);
+            settle(old, cause, false);
             stop(cause, false);
             return;
         }
@@ -139,7 +143,9 @@ public final class ClientHub implements Hub {
         settle(
                 old,
                 ErrorCode.DISCONNECTED.because(
-                        "The connection was lost before the hub answered. " + cause.getMessage(), cause));
+                        "The connection was lost before the hub answered. " + cause.getMessage(), cause),
+                // A frame that the hub cannot take would end each connection in turn.
+                cause.code() != ErrorCode.PROTOCOL && cause.code() != ErrorCode.LIMIT);
         shortLinks = wasSteady ? 0 : shortLinks + 1;
         reconnector.reconnect(
                 shortLinks,
@@ -152,18 +158,21 @@ public final class ClientHub implements Hub {
     }
 
     /** Accounts for everything that a link had taken on. */
-    private void settle(Link old, WaypostException cause) {
+    private void settle(Link old, WaypostException cause, boolean putAgain) {
         List<Pending> unanswered = old.outgoing.end();
+        Predicate<Pending> again = pending -> putAgain && pending.put != null;
+        requests.putAgain(unanswered.stream().filter(again).toList());
         if (old.outgoing.isInDoubt()) {
             failures.failed(cause.code()
                     .because("The last messages may not have reached the hub. " + cause.getMessage(), cause));
         }
-        unanswered.forEach(pending -> pending.answer.completeExceptionally(cause));
+        unanswered.stream().filter(again.negate()).forEach(pending -> pending.answer.completeExceptionally(cause));
     }
 
     void tick() {
         requests.tick();
         backlog.tick();
+        queues.tick();
         Link current = link;
         if (current != null) {
             current.tick(backlog.progress());
@@ -193,17 +202,8 @@ public final class ClientHub implements Hub {
     @Override
     public List<Subscription> subscribe(
             Collection<String> patterns, Collection<Filter> filters, Listener listener, SubscribeOption... options) {
-        if ((long) patterns.size() * filters.size() > MOST_IN_A_CALL) {
-            throw ErrorCode.LIMIT.because(
-                    "Each of %d patterns under each of %d filters is more than the %d subscriptions that one call may make."
-                            .formatted(patterns.size(), filters.size(), MOST_IN_A_CALL));
-        }
-        List<Filter> each = List.copyOf(filters);
-        List<Wanted> wanted = patterns.stream()
-                .map(this::checked)
-                .flatMap(pattern -> each.stream().map(filter -> new Wanted(pattern, filter, null)))
-                .toList();
-        return subscriptions.subscribe(wanted, requireNonNull(listener), List.of(options));
+        return subscriptions.subscribe(
+                Wanted.each(patterns, filters, this::checked), requireNonNull(listener), List.of(options));
     }
 
     @Override
@@ -263,6 +263,16 @@ public final class ClientHub implements Hub {
     }
 
     @Override
+    public ClientQueue queue(String name) {
+        return queues.queue(name);
+    }
+
+    @Override
+    public Mailbox mailbox(String name) {
+        return queues.mailbox(name);
+    }
+
+    @Override
     public Optional<String> address() {
         return Optional.ofNullable(link).map(current -> current.welcome.join().address());
     }
@@ -285,8 +295,15 @@ public final class ClientHub implements Hub {
         failures.throwUnreported();
     }
 
+    /** Puts are sent again after a lost connection, and so then is this. */
     private CompletableFuture<Object> ping() {
-        return requests.request(Frames.PING, new ByteWriter(0), false).answer;
+        return requests.request(Frames.PING, new ByteWriter(0), false)
+                .answer
+                .exceptionallyCompose(failure ->
+                        WaypostException.from(failure, ErrorCode.FAILED).code() == ErrorCode.DISCONNECTED
+                                        && queues.puts.areUnanswered()
+                                ? ping()
+                                : CompletableFuture.failedFuture(failure));
     }
 
     @Override
@@ -310,6 +327,7 @@ public final class ClientHub implements Hub {
         if (closing.getAndSet(true)) {
             return;
         }
+        queues.close();
         // Listeners go first, since a full one could be what keeps the hub from taking the rest.
         standings.close(null);
         Link last = link;
@@ -317,7 +335,7 @@ public final class ClientHub implements Hub {
         try {
             if (last != null
                     ? !requests.isEmpty() || last.outgoing.isBusy()
-                    : requests.holdsPublications() && !requests.hasGivenUp()) {
+                    : (requests.holdsPublications() || queues.puts.areUnanswered()) && !requests.hasGivenUp()) {
                 ping().get(tuning.timeout().toNanos(), TimeUnit.NANOSECONDS);
             }
         } catch (ExecutionException | TimeoutException | WaypostException e) {
@@ -353,7 +371,7 @@ public final class ClientHub implements Hub {
         Link last = link;
         link = null;
         if (last != null) {
-            settle(last, loss);
+            settle(last, loss, false);
             last.leave(chosen ? ErrorCode.CLOSED.because(farewell) : reason);
             runtime.ticker.after(Duration.ofSeconds(1), last.connection::close);
         }

@@ -14,13 +14,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sorts a link's DELIVER and LETTER frames into listeners' queues without decoding them. Neighbours in the read buffer that go to
+ * Sorts a link's DELIVER, LETTER and JOBS frames into listeners' queues without decoding them. Neighbours in the read buffer that go to
  * the same listener are copied together, as one run. For the reading thread.
  */
 final class Deliveries {
 
     /** A frame this large is a run of its own, so that its message can keep the array and need no second copy. */
     private static final int ALONE_BYTES = 2048;
+
+    private static final Stamp NO_STAMP = new Stamp(new Sender("", "", "", ""), Instant.EPOCH, List.of());
 
     private final Standings standings;
     private final Supplier<String> ownAddress;
@@ -72,6 +74,15 @@ final class Deliveries {
             runOwned = owned;
         }
         runEnd = to;
+    }
+
+    /** Each job has a stamp of its own. */
+    void addJobs(int inbox, byte[] bytes, int from, int to, boolean owned) {
+        ListenerQueue queue = standings.queueOf(inbox);
+        if (queue != null) {
+            queue.add(NO_STAMP, owned ? bytes : Arrays.copyOfRange(bytes, from, to));
+            fed.add(queue);
+        }
     }
 
     void handOver() {

@@ -52,7 +52,7 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
 
     Link(Connection connection, SendQueue queue, Receivers receivers) {
         this.connection = connection;
-        this.outgoing = new Outgoing(queue, connection);
+        this.outgoing = new Outgoing(queue, receivers.queues().settlements, connection);
         this.receivers = receivers;
         this.deliveries =
                 new Deliveries(receivers.standings(), () -> welcome.join().address());
@@ -118,6 +118,7 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
         }
         deliveries.handOver();
         switch (type) {
+            case Frames.JOBS -> deliveries.addJobs(reader.readVarint(), bytes, from, to, owned);
             case Frames.STAMP -> deliveries.readStamp(reader);
             case Frames.CONFIRM -> answer(reader.readVarint(), reader.readVarint());
             case Frames.REPLY -> answer(reader.readVarint(), Message.readChecked(reader, null));
@@ -163,7 +164,7 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
     private void answer(int id, Object result) {
         Pending pending = outgoing.answered(id);
         if (pending != null) {
-            pending.answer.complete(result);
+            pending.complete(result);
         }
     }
 

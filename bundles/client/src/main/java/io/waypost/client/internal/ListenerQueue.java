@@ -38,6 +38,11 @@ final class ListenerQueue implements Runnable {
 
         void gap(Gap gap) throws Exception;
 
+        /** For the log. */
+        default String describe(Gap gap) {
+            return gap.toString();
+        }
+
         /** Whether it must be shown the frames that are queued when its listener stops. */
         default boolean drains() {
             return false;
@@ -177,7 +182,7 @@ final class ListenerQueue implements Runnable {
                 deliver(run);
                 account(-run.frames.length - RUN_OVERHEAD);
             } else if (item instanceof Gap gap) {
-                LOG.warn("{}", gap);
+                LOG.warn("{}", reader.describe(gap));
                 try {
                     reader.gap(gap);
                 } catch (Exception | Error e) {

@@ -5,6 +5,7 @@ import io.waypost.transport.Connection;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +23,7 @@ final class Outgoing {
     private record Piece(ByteBuffer bytes, @Nullable ByteWriter owner) {}
 
     private final SendQueue queue;
+    private final Settlements settlements;
     private final Connection connection;
     private final Deque<Piece> pieces = new ArrayDeque<>();
     private final Map<Integer, Pending> unanswered = new HashMap<>();
@@ -32,7 +34,8 @@ final class Outgoing {
     private long unconfirmedEnd;
     private boolean ended;
 
-    Outgoing(SendQueue queue, Connection connection) {
+    Outgoing(SendQueue queue, Settlements settlements, Connection connection) {
+        this.settlements = settlements;
         this.queue = queue;
         this.connection = connection;
     }
@@ -45,6 +48,7 @@ final class Outgoing {
 
     synchronized int views(ByteBuffer[] views) {
         boolean more = !ended;
+        takeSettlements();
         while (more && releasedBytes < credit && unsentBytes < BYTES_A_WRITE && pieces.size() < views.length) {
             more = takeBatch();
         }
@@ -61,12 +65,22 @@ final class Outgoing {
         return count;
     }
 
+    private void takeSettlements() {
+        byte[] frames = settlements.take(connection);
+        if (frames != null) {
+            add(frames);
+        }
+    }
+
     private boolean takeBatch() {
         SendQueue.Batch batch = queue.release(connection);
         if (batch == null) {
             return false;
         }
+        // What was settled before a request was made must reach the hub before it.
+        takeSettlements();
         for (Pending pending : batch.pendings) {
+            pending.sent = true;
             pending.end += releasedBytes;
             unanswered.put(pending.id, pending);
         }
@@ -124,10 +138,12 @@ final class Outgoing {
         late.forEach(pending -> pending.timeOut(""));
     }
 
-    /** Takes nothing more, and returns the requests that will now never be answered. */
+    /** Takes nothing more, and returns the requests that will now never be answered, in order. */
     synchronized List<Pending> end() {
         ended = true;
-        List<Pending> left = List.copyOf(unanswered.values());
+        List<Pending> left = unanswered.values().stream()
+                .sorted(Comparator.comparingLong(pending -> pending.end))
+                .toList();
         unanswered.clear();
         return left;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
+import io.waypost.bytes.ByteWriter;
 import io.waypost.text.Printable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -26,11 +27,22 @@ final class Pending {
     /** Where its frame's type is, while it is in a batch. */
     int start;
 
+    /** For a put, its frame after the id, to send again if the connection is lost. Its answer is whether it was stored. */
+    final @Nullable ByteWriter put;
+
+    /** Whether a connection has taken it. */
+    boolean sent;
+
     private final @Nullable String peer;
     private final int timeoutMillis;
     private final long deadline;
 
     Pending() {
+        this(null);
+    }
+
+    Pending(@Nullable ByteWriter put) {
+        this.put = put;
         this.peer = null;
         this.timeoutMillis = 0;
         this.deadline = 0;
@@ -38,9 +50,24 @@ final class Pending {
 
     /** For a request to a peer, which has a time-out of its own. */
     Pending(String peer, int timeoutMillis) {
+        this.put = null;
         this.peer = peer;
         this.timeoutMillis = timeoutMillis;
         this.deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
+    }
+
+    void complete(Object result) {
+        answer.complete(put != null && result instanceof Integer count ? (Object) (count > 0) : result);
+    }
+
+    /** For when the hub has been away for too long. */
+    void giveUp() {
+        String outcome = put == null
+                ? "What was sent stays queued until it is back or the client closes."
+                : sent
+                        ? "The message had been sent, and may or may not have been stored."
+                        : "The message was never sent.";
+        answer.completeExceptionally(ErrorCode.TIMEOUT.because("The hub is still away. " + outcome));
     }
 
     boolean hasTimeout() {

@@ -1,5 +1,7 @@
 package io.waypost.client.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.bytes.ByteWriter;
@@ -73,6 +75,34 @@ final class SendQueue {
             idle = end(batch, start, pending);
         }
         flush(idle);
+    }
+
+    /** Waits for room, and queues a put. */
+    void put(Pending pending) {
+        Connection idle;
+        synchronized (this) {
+            if (closedBy != null || queuedBytes >= room()) {
+                awaitRoom();
+            }
+            idle = append(pending);
+        }
+        flush(idle);
+    }
+
+    private @Nullable Connection append(Pending pending) {
+        ByteWriter payload = requireNonNull(pending.put);
+        Batch batch = lastWithRoom(payload.size() + FRAME_OVERHEAD);
+        int start = begin(batch, Frames.PUT, pending);
+        batch.bytes.write(payload.array(), 0, payload.size());
+        return end(batch, start, pending);
+    }
+
+    /** Queues the puts that a lost connection left unanswered, ahead of all that was sent after them. */
+    synchronized void putAgain(List<Pending> puts) {
+        List<Batch> later = List.copyOf(waiting);
+        waiting.clear();
+        puts.forEach(this::append);
+        waiting.addAll(later);
     }
 
     /** Queues a request without waiting for room; an urgent one goes before all others. */
@@ -231,15 +261,16 @@ final class SendQueue {
             for (Batch batch : waiting) {
                 batch.pendings.removeIf(pending -> pending.hasTimeout()
                         ? pending.isLate(nanoTime) && withdraw(batch, pending) && late.add(pending)
-                        : isOverdue(pending.made) && overdue.add(pending));
+                        : isOverdue(pending.made)
+                                && (pending.put == null || withdraw(batch, pending))
+                                && overdue.add(pending));
             }
         }
         late.forEach(pending -> pending.timeOut(" The request was never sent."));
-        overdue.forEach(pending -> pending.answer.completeExceptionally(ErrorCode.TIMEOUT.because(
-                "The hub is still away. What was sent stays queued until it is back or the client closes.")));
+        overdue.forEach(Pending::giveUp);
     }
 
-    /** A request that its sender has given up becomes a PING, so that the peer does not act on it long after. */
+    /** A request that its sender has given up becomes a PING, so that it does not take effect long after. */
     private static boolean withdraw(Batch batch, Pending pending) {
         batch.bytes.array()[pending.start] = Frames.PING;
         return true;

@@ -28,6 +28,9 @@ abstract class Standing {
     /** Asks the hub for it alone, ahead of all that is queued. */
     abstract Pending askAgain();
 
+    /** Called under the lock, once the hub has forgotten it. */
+    void lost() {}
+
     /** Called under the lock, once the hub has it again. */
     void restored() {}
 

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's subscriptions, watches and listening, with their queues, kept in force across connections. Any thread may
+ * One client's subscriptions, watches, listening and consumers, with their queues, kept in force across connections. Any thread may
  * call it. Those who make and end them hold its lock.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Each callback on an answer handles both outcomes.
@@ -137,6 +137,7 @@ final class Standings {
         for (Standing standing : open) {
             if (standing.state == Standing.State.ACTIVE && which.test(standing)) {
                 standing.state = Standing.State.LOST;
+                standing.lost();
                 standing.queue.openGap(code, reason, false);
                 lost.add(standing);
             }

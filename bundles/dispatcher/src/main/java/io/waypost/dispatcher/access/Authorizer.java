@@ -14,6 +14,16 @@ public interface Authorizer {
      */
     Permissions permissionsOf(Principal principal);
 
+    /** Returns a principal that holds no secret, and that {@link #permissionsOf} knows for as long as the user exists. */
+    default Principal lasting(Principal principal) {
+        return principal;
+    }
+
+    /** Whether the user has an account. One without may still be able to log in. Called on I/O threads. */
+    default boolean hasAccount(String user) {
+        return false;
+    }
+
     /** The listener is run whenever an earlier answer may have changed. */
     void addChangeListener(Runnable listener);
 

@@ -18,7 +18,13 @@ public enum Operation {
     /** Linking with the clients of a name. */
     LINK("link with"),
     /** Going by a name, and so getting what is sent to it. */
-    NAME("use the name");
+    NAME("use the name"),
+    PUT("put to the queue"),
+    /** Consuming from a queue, and browsing it. */
+    TAKE("take from the queue"),
+    /** Making a queue, also by first use, and changing its settings and bindings. */
+    CREATE("create or change the queue"),
+    TELL("tell the mailbox");
 
     private final String verb;
 

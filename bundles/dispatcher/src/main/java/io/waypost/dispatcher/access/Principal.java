@@ -21,7 +21,9 @@ public record Principal(String user, Kind kind, Set<String> roles, String proof)
         ANONYMOUS,
         BUNDLE,
         /** An extension vouches for it, and it has no roles but those that it came with. */
-        ISSUED
+        ISSUED,
+        /** An account apart from any login, for which something goes on while it is away. */
+        ACCOUNT
     }
 
     public Principal {

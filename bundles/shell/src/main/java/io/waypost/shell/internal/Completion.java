@@ -3,8 +3,12 @@ package io.waypost.shell.internal;
 import io.waypost.WaypostException;
 import io.waypost.auth.Accounts;
 import io.waypost.auth.Rule;
+import io.waypost.cli.Terminal;
+import io.waypost.client.Hub;
 import io.waypost.dispatcher.Sessions;
 import io.waypost.dispatcher.access.Operation;
+import io.waypost.message.Message;
+import io.waypost.queued.QueueNames;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -61,6 +65,13 @@ record Completion(ShellCommand command, boolean scoped, BundleContext context) i
         return expected.flatMap(argument -> values(argument.paramLabel()));
     }
 
+    private static Stream<String> queueNames(Services services) {
+        Hub hub = services.borrow(Hub.class, "The hub is not ready.");
+        return Terminal.await(hub.action(QueueNames.LIST).request(Message.EMPTY)).groups("queues").stream()
+                .map(queue -> queue.string("name"))
+                .filter(word -> word.matches("[\\w./-]+"));
+    }
+
     private Stream<String> values(String label) {
         try (Services services = new Services(context)) {
             return switch (label) {
@@ -71,6 +82,7 @@ record Completion(ShellCommand command, boolean scoped, BundleContext context) i
                     services.borrow(Sessions.class, "The dispatcher is not running.").all().stream()
                             .flatMap(client -> Stream.of(client.name(), client.address()))
                             .filter(word -> word.matches("[\\w@./-]+"));
+                case "QUEUE" -> queueNames(services);
                 case "allow|deny" -> Stream.of("allow", "deny");
                 default -> Stream.empty();
             };

@@ -42,9 +42,11 @@ public final class ShellCommands implements StatusSource {
                 RuleVerbs.Remove::new,
                 RuleVerbs.ListAll::new,
                 RuleVerbs.Can::new,
-                TlsSetup::new);
+                TlsSetup::new,
+                Backup::new);
         registry = shell.getRegistry();
-        commands = Stream.concat(Verbs.shared().stream(), own.stream())
+        commands = Stream.of(Verbs.shared(), Verbs.inside(), own)
+                .flatMap(List::stream)
                 .map(verb -> new ShellCommand(verb, context))
                 .toList();
         commands.forEach(registry::register);

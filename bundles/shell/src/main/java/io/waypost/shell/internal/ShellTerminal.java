@@ -3,6 +3,7 @@ package io.waypost.shell.internal;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.cli.Terminal;
+import io.waypost.cli.TypedLines;
 import io.waypost.client.Hub;
 import io.waypost.client.Hubs;
 import io.waypost.dispatcher.HubStatus;
@@ -12,10 +13,13 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.felix.service.command.Process;
 import org.apache.karaf.shell.api.console.Session;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 
 /** A Karaf shell session as a verb's terminal. Karaf points the standard streams at the running command's pipe. */
@@ -23,6 +27,7 @@ final class ShellTerminal implements Terminal, AutoCloseable {
 
     final Services services;
     private final Session session;
+    private @Nullable TypedLines piped;
 
     ShellTerminal(BundleContext context, Session session) {
         this.services = new Services(context);
@@ -52,6 +57,10 @@ final class ShellTerminal implements Terminal, AutoCloseable {
             public void flush() throws IOException {
                 out.flush();
                 session.getConsole().flush();
+                // These streams swallow their failures, and "take" must not acknowledge what nobody has seen.
+                if (((PrintStream) out).checkError() || session.getConsole().checkError()) {
+                    throw new IOException("The output is closed.");
+                }
             }
         };
     }
@@ -96,8 +105,23 @@ final class ShellTerminal implements Terminal, AutoCloseable {
     }
 
     /** A relative path starts at the shell's current folder. */
-    Path resolve(Path file) {
+    @Override
+    public Path resolve(Path file) {
         return session.currentDir().resolve(file);
+    }
+
+    @Override
+    public Optional<String> readLine(String prompt) throws IOException {
+        if (!Process.Utils.current().isTty(0)) {
+            piped = Objects.requireNonNullElseGet(piped, () -> new TypedLines(System.in));
+            return piped.next();
+        }
+        try {
+            return Optional.ofNullable(session.readLine(prompt, null));
+        } catch (RuntimeException e) {
+            // There is no terminal, or this is the line reader's way of reporting Ctrl-C and Ctrl-D.
+            return Optional.empty();
+        }
     }
 
     String askSecret(String prompt) throws IOException {

@@ -3,8 +3,10 @@ package io.waypost.siena.internal;
 import io.waypost.broker.FilterEngine;
 import io.waypost.dispatcher.StatusSource;
 import io.waypost.dispatcher.config.Settings;
+import io.waypost.filter.Content;
 import io.waypost.filter.Filter;
 import io.waypost.filter.Sequence;
+import io.waypost.message.Value;
 import io.waypost.siena.internal.index.FilterCode;
 import io.waypost.siena.internal.index.FilterCompiler;
 import io.waypost.siena.internal.index.FilterIndex;
@@ -12,6 +14,7 @@ import io.waypost.siena.internal.index.Probe;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.ConfigurationPolicy;
@@ -51,6 +54,13 @@ public final class SienaFilters implements FilterEngine, StatusSource {
     @Override
     public Compiled compile(Filter filter) {
         return compiler.forIndex(filter);
+    }
+
+    @Override
+    public Predicate<Content> test(Filter filter) {
+        FilterCode code = compiler.code(filter);
+        Value operand = new Value();
+        return content -> code.matches(content, operand);
     }
 
     @Override

@@ -39,6 +39,11 @@ public final class Outbox {
         }
     }
 
+    public synchronized void add(ByteWriter frames, int messages) {
+        add(frames.array(), frames.size());
+        deliveries += messages;
+    }
+
     /** Adds a frame after which nothing more is taken. */
     public synchronized void addLast(byte[] frame) {
         add(frame, frame.length);

@@ -28,7 +28,7 @@ final class Answers {
     /** So many may wait even while the budget is spent. */
     private static final int ALWAYS_ALLOWED = 16;
 
-    private static final byte[] NO_ORIGINAL = {};
+    static final byte[] NO_ORIGINAL = {};
 
     private final HubSession session;
     private final AtomicInteger waiting = new AtomicInteger();

@@ -4,6 +4,7 @@ import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
 import io.waypost.bytes.ByteWriter;
+import io.waypost.dispatcher.Deferred;
 import io.waypost.dispatcher.FrameHandler;
 import io.waypost.dispatcher.Inbox;
 import io.waypost.dispatcher.Request;
@@ -42,6 +43,10 @@ final class Batch implements Request {
     private @Nullable Courier courier;
     private int id;
     private int size;
+
+    /** The credit that the request in hand gives back when it ends. */
+    private int spent;
+
     private long handledBytes;
     private int handled;
     private int answeredBytes;
@@ -63,6 +68,7 @@ final class Batch implements Request {
     boolean handle(int type, ByteReader frame, int frameSize, boolean owned) {
         id = frame.readVarint();
         size = frameSize;
+        spent = type == Frames.SETTLE ? 0 : frameSize;
         round.beginRequest(owned ? frame.array() : null);
         try {
             if (!dispatch(type, frame)) {
@@ -74,7 +80,7 @@ final class Batch implements Request {
                 endRequest();
                 throw e;
             }
-            if (e.code() == ErrorCode.UNAVAILABLE && (lane == null || lane.keepsWaiting())) {
+            if (e.code() == ErrorCode.UNAVAILABLE && type != Frames.SETTLE && (lane == null || lane.keepsWaiting())) {
                 endRequest();
                 return false;
             }
@@ -102,7 +108,7 @@ final class Batch implements Request {
 
     private void finishRequest() {
         endRequest();
-        handledBytes += size;
+        handledBytes += spent;
         handled++;
     }
 
@@ -115,8 +121,16 @@ final class Batch implements Request {
 
     private boolean dispatch(int type, ByteReader frame) {
         if (type == Frames.PING) {
+            if (!session.deferrals.haveDrained()) {
+                return false;
+            }
             confirm(0);
             return true;
+        }
+        if (type == Frames.SETTLE) {
+            // It concerns only what the client has been given, so it needs no auth. Without a handler no lease is left.
+            FrameHandler settler = exchange.extensions.frameHandler(type);
+            return settler == null || settler.handle(this, type, frame);
         }
         exchange.roster.checkGuarded();
         if (type == Frames.ACTION) {
@@ -130,12 +144,18 @@ final class Batch implements Request {
         }
         FrameHandler handler = exchange.extensions.frameHandler(type);
         if (handler == null) {
-            throw ErrorCode.UNAVAILABLE.because(
-                    type <= Frames.UNSUBSCRIBE
-                            ? "The hub's broker is not running. Start the waypost-broker feature."
-                            : "Nothing on this hub handles requests of type %d.".formatted(type));
+            throw ErrorCode.UNAVAILABLE.because(absence(type));
         }
         return handler.handle(this, type, frame);
+    }
+
+    private static String absence(int type) {
+        if (type <= Frames.UNSUBSCRIBE) {
+            return "The hub's broker is not running. Start the waypost-broker feature.";
+        }
+        return type <= Frames.CANCEL
+                ? "The hub's queues are not running. Start the waypost-queue feature."
+                : "Nothing on this hub handles requests of type %d.".formatted(type);
     }
 
     private boolean act(ByteReader frame) {
@@ -177,10 +197,22 @@ final class Batch implements Request {
     @Override
     public void confirm(int count) {
         if (id != Frames.UNCONFIRMED) {
-            int start = Frames.begin(answer.clear(), Frames.CONFIRM);
-            Frames.end(answer.writeVarint(id).writeVarint(count), start);
+            confirmation(answer.clear(), id, count);
             answer(answer.array(), answer.size());
         }
+    }
+
+    static ByteWriter confirmation(ByteWriter out, int id, int count) {
+        int start = Frames.begin(out, Frames.CONFIRM);
+        Frames.end(out.writeVarint(id).writeVarint(count), start);
+        return out;
+    }
+
+    @Override
+    public Deferred defer(int moreBytes) {
+        Deferred deferred = session.deferrals.defer(id, spent, size + moreBytes);
+        spent = 0;
+        return deferred;
     }
 
     private void refuse(WaypostException reason) {

@@ -4,6 +4,7 @@ import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
 import io.waypost.dispatcher.Inbox;
+import io.waypost.dispatcher.Outlet;
 import io.waypost.dispatcher.Session;
 import io.waypost.dispatcher.access.Operation;
 import io.waypost.dispatcher.access.Permissions;
@@ -42,6 +43,8 @@ final class HubSession implements Session, Stage, Valve.Gauge {
     final Answers answers = new Answers(this);
     final Tickets tickets = new Tickets(this);
     final Letterbox letterbox = new Letterbox(this);
+    final Deferrals deferrals = new Deferrals(this);
+    final Lane lane;
     final String chosenName;
     final String proof;
 
@@ -51,7 +54,7 @@ final class HubSession implements Session, Stage, Valve.Gauge {
     private final Entrance entrance;
     private final Instant since = Instant.now();
     private final int heartbeatSeconds;
-    private final Lane lane;
+
     private final AtomicInteger rounds = new AtomicInteger();
     private volatile Permissions permissions;
     private volatile Sender sender;
@@ -122,6 +125,7 @@ final class HubSession implements Session, Stage, Valve.Gauge {
             return;
         }
         switch (type) {
+            case Frames.SETTLE -> lane.overtake(type, payload, size);
             case Frames.HEARTBEAT -> reportedProgress = payload.readLong();
             case Frames.BACKLOG -> reportedProgress = inboxes.readBacklog(payload);
             case Frames.DONE ->
@@ -310,6 +314,11 @@ final class HubSession implements Session, Stage, Valve.Gauge {
     @Override
     public Inbox openInbox(int id) {
         return inboxes.open(id);
+    }
+
+    @Override
+    public Outlet outlet() {
+        return deferrals;
     }
 
     @Override

@@ -41,6 +41,10 @@ final class Lane {
     private long waitingBytes;
     private boolean running;
     private boolean parked;
+
+    /** What a worker is about to wait for may have happened since it looked. */
+    private boolean retryAsked;
+
     private boolean discarded;
     private long now;
     private long unavailableSince;
@@ -64,6 +68,18 @@ final class Lane {
         }
     }
 
+    /** Handles a request that needs no credit, on the reading thread, whatever waits. */
+    void overtake(int type, ByteReader payload, int size) {
+        inline.handle(type, payload, size, false);
+    }
+
+    /** Goes on with whatever waited for deferred requests to be answered. */
+    void resume() {
+        if (diverted || session.line.isPaused()) {
+            advance(true);
+        }
+    }
+
     private synchronized void enqueue(byte[] frame) {
         if (!discarded) {
             diverted = true;
@@ -76,7 +92,7 @@ final class Lane {
     /** On the reading thread. */
     void endOfRead() {
         inline.flush();
-        if (diverted) {
+        if (diverted || session.deferrals.isFlooded()) {
             advance(false);
         } else {
             session.credit.renew();
@@ -85,11 +101,14 @@ final class Lane {
 
     private synchronized void advance(boolean retry) {
         parked &= !retry;
+        retryAsked |= retry;
         if (diverted && !running && !parked) {
             running = true;
+            retryAsked = false;
             session.exchange.workers.execute(this::work);
         }
-        session.line.pause(diverted && (isOverdrawn() || session.exchange.memory.isExhausted()));
+        session.line.pause(session.deferrals.isFlooded()
+                || (diverted && (isOverdrawn() || session.exchange.memory.isExhausted())));
     }
 
     /** A request needs credit only to start, so the size of the last one does not count. */
@@ -139,7 +158,8 @@ final class Lane {
 
     private synchronized void park() {
         running = false;
-        parked = true;
+        parked = !retryAsked;
+        advance(false);
     }
 
     private synchronized void removeFirst() {
@@ -179,9 +199,7 @@ final class Lane {
             removeFirst();
             park();
         }
-        if (diverted) {
-            advance(true);
-        }
+        resume();
     }
 
     private synchronized @Nullable CallOut takeOverIfLate(int limit) {

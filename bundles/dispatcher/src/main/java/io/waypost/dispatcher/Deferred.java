@@ -1,0 +1,18 @@
+package io.waypost.dispatcher;
+
+import io.waypost.WaypostException;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * A request that its handler answers later, once, from any thread. Until then it holds its client's credit and room in the
+ * budget, and the client's next PING waits for it. The answer leaves with the next {@link Outlet#flush}.
+ */
+@ProviderType
+public interface Deferred {
+
+    Outlet outlet();
+
+    void confirm(int count);
+
+    void refuse(WaypostException reason);
+}

@@ -1,0 +1,155 @@
+package io.waypost.queue.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.waypost.ErrorCode;
+import io.waypost.bytes.ByteReader;
+import io.waypost.dispatcher.Request;
+import io.waypost.dispatcher.access.Operation;
+import io.waypost.message.Message;
+import io.waypost.message.MessageLimits;
+import io.waypost.message.Stamp;
+import io.waypost.queue.internal.engine.Engine;
+import io.waypost.queue.internal.engine.Put;
+import io.waypost.queued.Entry;
+import io.waypost.queued.EntryCodec;
+import io.waypost.queued.QueueFrames;
+import io.waypost.queued.QueueNames;
+import io.waypost.text.Printable;
+import io.waypost.text.Utf8;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Checks puts on the reading thread, and hands them to the engine.
+ *
+ * <pre>
+ * PUT = id:varint  producer:i64  sequence:i64  unanswered:varint  flags:u8  name:text
+ *       [ delayMillis:i64  timeToLiveMillis:i64  key:text ]
+ *       message | { message:bytes } | { entry }
+ * </pre>
+ */
+final class Putting {
+
+    private static final int LAYOUTS = QueueFrames.BATCH | QueueFrames.ENTRIES;
+    private static final int KNOWN_FLAGS = LAYOUTS | QueueFrames.MAILBOX | QueueFrames.OPTIONS;
+
+    /** What an entry of a batch takes on the heap beyond its bytes. */
+    private static final int ENTRY_OVERHEAD = 128;
+
+    private final Engine engine;
+    private final Clients clients;
+    private final Access access;
+
+    Putting(Engine engine, Clients clients, Access access) {
+        this.engine = engine;
+        this.clients = clients;
+        this.access = access;
+    }
+
+    void put(Request request, ByteReader frame) {
+        Put.Serial serial = readSerial(frame);
+        int flags = frame.readByte();
+        if ((flags & ~KNOWN_FLAGS) != 0 || (flags & LAYOUTS) == LAYOUTS) {
+            throw ErrorCode.INVALID.because("This hub does not know the flags %d of a put.".formatted(flags));
+        }
+        Client client = clients.of(request.session());
+        Client.Target target = client.target(frame, (flags & QueueFrames.MAILBOX) != 0);
+        Stamp stamp = client.stamp();
+        boolean hasOptions = (flags & QueueFrames.OPTIONS) != 0;
+        long delay = hasOptions ? readMillis(frame) : 0;
+        long timeToLive = hasOptions ? readMillis(frame) : 0;
+        String key = hasOptions ? readKey(frame) : "";
+        if (target.name().isMailbox() && (delay > 0 || (flags & QueueFrames.ENTRIES) != 0)) {
+            throw ErrorCode.INVALID.because("A mailbox is first in, first out, and takes no delay and no import.");
+        }
+        long available = hasOptions ? stamp.time().toEpochMilli() + delay : 0;
+        long due = delay > 0 ? available : Entry.UNSET;
+        long expires = timeToLive > 0 ? available + timeToLive : Entry.UNSET;
+        MessageLimits limits = request.messageLimits();
+        List<Entry> entries = switch (flags & LAYOUTS) {
+            case QueueFrames.ENTRIES -> readImport(request, frame, stamp);
+            case QueueFrames.BATCH ->
+                readAll(frame, () -> {
+                    ByteReader message = new ByteReader().wrap(frame.array(), frame.skipSized(), frame.position());
+                    return new Entry(Message.read(message, limits, stamp), "", due, expires, null);
+                });
+            default -> List.of(new Entry(Message.read(frame, limits, stamp), "", due, expires, null));
+        };
+        submit(request, new Put(target.name(), target.caller(), serial, key, entries));
+    }
+
+    private void submit(Request request, Put put) {
+        String owner = put.name().isMailbox() ? QueueNames.ownerOf(put.name().text()) : null;
+        boolean certain = owner == null || access.authorizer().hasAccount(owner);
+        engine.submit(request.defer(ENTRY_OVERHEAD * put.entries().size()), queues -> {
+            if (!certain && !queues.intake.hasOwner(requireNonNull(owner))) {
+                throw ErrorCode.UNDELIVERABLE.because(
+                        "The %s has no owner: there is no user %s.".formatted(put.name(), Printable.quote(owner)));
+            }
+            return queues.intake.put(put);
+        });
+    }
+
+    private static Put.Serial readSerial(ByteReader frame) {
+        long producer = frame.readLong();
+        long sequence = frame.readLong();
+        int unanswered = frame.readVarint();
+        if (producer != 0
+                && (sequence < unanswered
+                        || sequence > Long.MAX_VALUE / 2
+                        || unanswered > QueueFrames.MOST_UNANSWERED)) {
+            throw ErrorCode.INVALID.because(
+                    "A put's sequence may be at most %d past its producer's oldest unanswered one, which is not negative."
+                            .formatted(QueueFrames.MOST_UNANSWERED));
+        }
+        return new Put.Serial(producer, sequence, sequence - unanswered);
+    }
+
+    static long readMillis(ByteReader frame) {
+        return QueueFrames.millisOf(Duration.ofMillis(frame.readLong()));
+    }
+
+    private static String readKey(ByteReader frame) {
+        byte[] key = frame.readSized();
+        if (key.length > QueueFrames.LONGEST_KEY || !Utf8.isValid(key, 0, key.length)) {
+            throw ErrorCode.LIMIT.because(
+                    "An idempotency key is UTF-8 of at most %d bytes.".formatted(QueueFrames.LONGEST_KEY));
+        }
+        return new String(key, UTF_8);
+    }
+
+    private static List<Entry> readAll(ByteReader frame, Supplier<Entry> next) {
+        List<Entry> entries = new ArrayList<>();
+        while (frame.remaining() > 0) {
+            QueueFrames.checkBatch(entries.size() + 1);
+            entries.add(next.get());
+        }
+        return entries;
+    }
+
+    /** An entry that names no user is the importer's. */
+    private static List<Entry> readImport(Request request, ByteReader frame, Stamp own) {
+        Access.check(request.session(), Operation.CALL, QueueNames.IMPORT);
+        EntryCodec codec = new EntryCodec(request.messageLimits());
+        return readAll(frame, () -> {
+            Entry entry = codec.read(frame);
+            if (entry.due() < 0
+                    || entry.expires() < 0
+                    || Math.max(entry.due(), entry.expires()) > 100 * QueueFrames.LONGEST_MILLIS) {
+                throw ErrorCode.INVALID.because("An entry is due or expires before 1970, or in the far future.");
+            }
+            return entry.stamp().sender().user().isEmpty()
+                    ? new Entry(
+                            entry.message().withStamp(own),
+                            entry.topic(),
+                            entry.due(),
+                            entry.expires(),
+                            entry.deadLetter())
+                    : entry;
+        });
+    }
+}

@@ -1,0 +1,62 @@
+package io.waypost.queue.internal;
+
+import io.waypost.WaypostException;
+import io.waypost.broker.Keeper;
+import io.waypost.bytes.ByteReader;
+import io.waypost.dispatcher.Request;
+import io.waypost.message.Message;
+import io.waypost.queue.internal.engine.Engine;
+import io.waypost.queued.Entry;
+import io.waypost.text.Printable;
+import io.waypost.topic.TopicName;
+import io.waypost.topic.TopicTree;
+import java.util.Set;
+
+/** Stores publications in the queues that are bound to them. Any thread may call it. */
+final class QueueKeeper {
+
+    private final Engine engine;
+    private final Clients clients;
+    private final Bindings bindings;
+
+    QueueKeeper(Engine engine, Clients clients, Bindings bindings) {
+        this.engine = engine;
+        this.clients = clients;
+        this.bindings = bindings;
+    }
+
+    Keeper.Claim claim(Request request, TopicName topic, byte[] bytes, int from, int to) {
+        TopicTree<BoundPattern> patterns = bindings.patterns();
+        if (patterns.match(topic, pattern -> 1) == 0) {
+            return Keeper.Claim.NONE;
+        }
+        Client client = clients.of(request.session());
+        if (client.search == null) {
+            client.search = new BindingSearch();
+        }
+        ByteReader message = new ByteReader().wrap(bytes, from, to);
+        message.skipSized();
+        Set<Long> queueIds = client.search.find(patterns, topic, message, !request.isOffloaded());
+        if (queueIds == null || queueIds.isEmpty()) {
+            return queueIds == null ? Keeper.Claim.OFFLOAD : Keeper.Claim.NONE;
+        }
+        engine.checkRunning();
+        Entry entry = new Entry(
+                Message.readChecked(message, client.stamp()), topic.toString(), Entry.UNSET, Entry.UNSET, null);
+        // Each queue stores a copy of its own.
+        int copies = (int) Math.min(1 << 30, (queueIds.size() - 1L) * (to - from));
+        return (same, receivers) -> engine.submit(same.defer(copies), queues -> {
+            try {
+                queues.intake.publish(queueIds, entry);
+            } catch (WaypostException e) {
+                throw e.code()
+                        .because("No queue has kept what was published to %s%s. %s"
+                                .formatted(
+                                        Printable.quote(entry.topic()),
+                                        receivers > 0 ? ", although live subscribers got it" : "",
+                                        e.getMessage()));
+            }
+            return receivers;
+        });
+    }
+}

@@ -1,0 +1,218 @@
+package io.waypost.queue.internal.engine;
+
+import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
+import io.waypost.bytes.ByteWriter;
+import io.waypost.queued.QueueNames;
+import io.waypost.queued.QueueSettings;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Which queues, groups and bindings there are, within their limits. */
+final class Catalog {
+
+    private static final int QUEUE_WEIGHT = 2048;
+    private static final int PART_WEIGHT = 1024;
+
+    /** A compiled filter takes about so many bytes for each character. */
+    private static final int FILTER_WEIGHT = 16;
+
+    final Round round;
+
+    private final BindingListener listener;
+    private final Map<Name, StoredQueue> byName = new HashMap<>();
+    private final Map<Long, StoredQueue> byId = new HashMap<>();
+    private final Map<String, Integer> countByUser = new HashMap<>();
+    private long weight;
+    private long lastId;
+
+    Catalog(Round round, BindingListener listener) {
+        this.round = round;
+        this.listener = listener;
+    }
+
+    /** Of a group, a binding or a consumer. */
+    static long weightOf(String filter) {
+        return PART_WEIGHT + (long) FILTER_WEIGHT * filter.length();
+    }
+
+    Collection<StoredQueue> all() {
+        return byId.values();
+    }
+
+    Optional<StoredQueue> find(long id) {
+        return Optional.ofNullable(byId.get(id));
+    }
+
+    Optional<StoredQueue> find(Name name) {
+        return Optional.ofNullable(byName.get(name));
+    }
+
+    StoredQueue require(Name name) {
+        return find(name).orElseThrow(() -> ErrorCode.NOT_FOUND.because("There is no %s.".formatted(name)));
+    }
+
+    void checkRoom(long more) {
+        long budget = round.limits().definitionBudgetBytes();
+        if (weight + more > budget) {
+            throw ErrorCode.LIMIT.because(
+                    "The hub's queues, groups, bindings and consumers may take %d bytes (definitionBudgetBytes)."
+                            .formatted(budget));
+        }
+    }
+
+    void charge(long more) {
+        weight += more;
+    }
+
+    /** Makes it if it is not there. */
+    StoredQueue open(Name name, Caller caller, QueueSettings ifNew) {
+        StoredQueue queue = byName.get(name);
+        if (queue != null) {
+            return queue;
+        }
+        Optional<WaypostException> denial = caller.creationDenial().get();
+        if (denial.isPresent()) {
+            throw ErrorCode.DENIED.because(
+                    "There is no %s. %s".formatted(name, denial.get().getMessage()));
+        }
+        int most = round.limits().maxQueuesPerUser();
+        if (countByUser.getOrDefault(caller.user(), 0) >= most) {
+            throw ErrorCode.LIMIT.because(
+                    "A user may have made %d queues and mailboxes (maxQueuesPerUser).".formatted(most));
+        }
+        checkRoom(QUEUE_WEIGHT);
+        return create(Definition.first(name, caller.user(), ifNew));
+    }
+
+    StoredQueue deadLettersOf(StoredQueue source) {
+        Name name = Name.queue(QueueNames.deadLettersOf(source.name().text()));
+        QueueSettings settings = QueueSettings.DEFAULTS.description(
+                "Dead letters of " + source.name().text());
+        return find(name)
+                .orElseGet(() -> create(Definition.first(
+                        name,
+                        source.definition().creator(),
+                        source.definition().settings().isInMemory() ? settings.inMemory() : settings)));
+    }
+
+    private StoredQueue create(Definition definition) {
+        StoredQueue queue = enter(nextId(), definition);
+        queue.redefine(definition);
+        return queue;
+    }
+
+    /** Ids follow the clock, so that none is used again after its owner has been deleted. */
+    private long nextId() {
+        lastId = Math.max(lastId + 1, round.millis);
+        return lastId;
+    }
+
+    StoredQueue enter(long id, Definition definition) {
+        StoredQueue queue = new StoredQueue(this, id, definition);
+        byName.put(definition.name(), queue);
+        byId.put(id, queue);
+        countByUser.merge(definition.creator(), 1, Integer::sum);
+        lastId = Math.max(lastId, id);
+        charge(QUEUE_WEIGHT);
+        return queue;
+    }
+
+    /** In a round of its own. Returns how many messages it had. */
+    long delete(StoredQueue queue) {
+        long count = queue.purge();
+        List.copyOf(queue.groups).forEach(group -> delete(group, "The %s has been deleted.".formatted(queue)));
+        List.copyOf(queue.bindings.values()).forEach(binding -> unbind(queue, binding));
+        queue.log.kept.forget();
+        queue.save();
+        queue.shelf.changes.delete(Keys.COUNTS.of(queue.id));
+        queue.shelf.clear(Keys.IDEMPOTENCY.of(queue.id));
+        round.define(Keys.DEFINITION.of(queue.id), null);
+        round.changed.remove(queue);
+        round.timed.remove(queue);
+        byName.remove(queue.name());
+        byId.remove(queue.id);
+        countByUser.compute(queue.definition().creator(), (user, made) -> made == null || made == 1 ? null : made - 1);
+        charge(-QUEUE_WEIGHT);
+        return count;
+    }
+
+    /** Makes it if it is not there, at the oldest message that is kept. */
+    Group open(StoredQueue queue, String name, String user) {
+        return queue.group(name).orElseGet(() -> {
+            int most = round.limits().maxGroupsPerQueue();
+            if (queue.groups.size() >= most) {
+                throw ErrorCode.LIMIT.because("A queue may have %d groups (maxGroupsPerQueue).".formatted(most));
+            }
+            checkRoom(PART_WEIGHT);
+            Group group = enter(queue, nextId(), name, user);
+            group.owed.become(queue.log.kept);
+            group.fresh.become(queue.log.kept);
+            queue.changed();
+            round.define(
+                    Keys.GROUP.of(queue.id, group.id),
+                    new ByteWriter().writeText(name).writeText(user).toArray());
+            return group;
+        });
+    }
+
+    Group enter(StoredQueue queue, long id, String name, String creator) {
+        Group group = new Group(queue, id, name, creator);
+        queue.groups.add(group);
+        lastId = Math.max(lastId, id);
+        charge(PART_WEIGHT);
+        return group;
+    }
+
+    /** What only it owed stays kept, so the caller settles that first unless it is the last. */
+    void delete(Group group, String reason) {
+        StoredQueue queue = group.queue;
+        dismissConsumers(group, reason);
+        group.clear();
+        group.owed.forget();
+        group.fresh.forget();
+        group.save(queue.shelf.changes);
+        queue.groups.remove(group);
+        round.define(Keys.GROUP.of(queue.id, group.id), null);
+        charge(-PART_WEIGHT);
+    }
+
+    static void dismissConsumers(Group group, String reason) {
+        for (Taker taker : group.rota.takers()) {
+            taker.end(Taker.Ending.EXCUSED);
+            taker.recipient.end(ErrorCode.NOT_FOUND.because(reason), true);
+        }
+    }
+
+    /** Returns whether it is new. One that is there passes to this creator. */
+    boolean bind(StoredQueue queue, Binding binding) {
+        Binding old = queue.bindings.get(binding.key());
+        if (binding.equals(old)) {
+            return false;
+        }
+        checkRoom(old == null ? binding.weight() : 0);
+        enter(queue, binding);
+        round.define(binding.storeKey(), binding.encode());
+        round.afterCommit(() -> listener.bound(binding));
+        if (old != null) {
+            charge(-old.weight());
+            round.afterCommit(() -> listener.unbound(old));
+        }
+        return old == null;
+    }
+
+    void enter(StoredQueue queue, Binding binding) {
+        queue.bindings.put(binding.key(), binding);
+        charge(binding.weight());
+    }
+
+    void unbind(StoredQueue queue, Binding binding) {
+        queue.bindings.remove(binding.key());
+        charge(-binding.weight());
+        round.define(binding.storeKey(), null);
+        round.afterCommit(() -> listener.unbound(binding));
+    }
+}

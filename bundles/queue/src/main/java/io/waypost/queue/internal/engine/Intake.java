@@ -1,0 +1,97 @@
+package io.waypost.queue.internal.engine;
+
+import io.waypost.queued.Entry;
+import io.waypost.queued.QueueSettings;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Accepts messages into queues, or refuses them having changed nothing. */
+public final class Intake {
+
+    private final Catalog catalog;
+    private final Round round;
+    private final Repeats onDisk;
+    private final Repeats inMemory;
+
+    /** The users without an account who have connected, and so can own mailboxes. */
+    private final Set<String> owners = new HashSet<>();
+
+    Intake(Catalog catalog) {
+        this.catalog = catalog;
+        this.round = catalog.round;
+        this.onDisk = new Repeats(round, round.disk);
+        this.inMemory = new Repeats(round, round.memory);
+        round.disk.forEach(
+                Keys.OWNER.of(), (key, value) -> owners.add(Keys.rest(key, 0).readText()));
+    }
+
+    public void addOwner(String user) {
+        if (owners.add(user)) {
+            round.define(Keys.OWNER.start().writeText(user).toArray(), new byte[0]);
+        }
+    }
+
+    public boolean hasOwner(String user) {
+        return owners.contains(user);
+    }
+
+    /** Returns how many it has stored, which is none if the key has been seen. */
+    public int put(Put put) {
+        StoredQueue queue = catalog.find(put.name()).orElse(null);
+        Shelf shelf = queue == null ? round.disk : queue.shelf;
+        Repeats repeats = shelf.equals(round.disk) ? onDisk : inMemory;
+        String user = put.caller().user();
+        if (repeats.hasStored(user, put.serial())) {
+            return put.entries().size();
+        }
+        boolean keyed = !put.key().isEmpty();
+        if (keyed && queue != null && repeats.hasSeen(queue, put.key())) {
+            repeats.add(user, put.serial());
+            return 0;
+        }
+        long bytes = 0;
+        for (Entry entry : put.entries()) {
+            bytes += entry.message().size();
+        }
+        shelf.checkRoom(bytes);
+        if (queue == null) {
+            queue = catalog.open(put.name(), put.caller(), QueueSettings.DEFAULTS);
+        }
+        queue.checkCaps(put.entries().size(), bytes);
+        shelf.accept(bytes);
+        put.entries().forEach(queue::add);
+        repeats.add(user, put.serial());
+        if (keyed) {
+            repeats.add(queue, put.key());
+        }
+        return put.entries().size();
+    }
+
+    /** Adds a publication to each of those queues that is still there, or to none. */
+    public void publish(Collection<Long> queueIds, Entry entry) {
+        List<StoredQueue> queues = new ArrayList<>(queueIds.size());
+        queueIds.forEach(id -> catalog.find(id).ifPresent(queues::add));
+        long size = entry.message().size();
+        for (StoredQueue queue : queues) {
+            queue.checkCaps(1, size);
+            queue.shelf.checkRoom(size * queues.size());
+        }
+        for (StoredQueue queue : queues) {
+            queue.shelf.accept(size);
+            queue.add(entry);
+        }
+    }
+
+    void sweep() {
+        onDisk.sweep();
+        inMemory.sweep();
+    }
+
+    void save() {
+        onDisk.save();
+        inMemory.save();
+    }
+}

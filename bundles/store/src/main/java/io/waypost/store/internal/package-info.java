@@ -1,0 +1,5 @@
+/** The store on RocksDB, and the guards that RocksDB lacks. */
+@NullMarked
+package io.waypost.store.internal;
+
+import org.jspecify.annotations.NullMarked;
