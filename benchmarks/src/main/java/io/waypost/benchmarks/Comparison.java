@@ -11,7 +11,8 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,7 +20,8 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.openjdk.jmh.runner.RunnerException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,11 +29,13 @@ import picocli.CommandLine.Option;
 /** Starts the distribution and NATS, measures each in turn, round after round, and prints medians and ratios. */
 @Command(
         name = "benchmarks/run",
-        description = "Measures Waypost beside nats-server and event-ruler. Exits 1 if a ratio falls short.",
+        description = "Measures Waypost beside nats-server, Artemis and event-ruler. Exits 1 if a ratio falls short.",
         showDefaultValues = true)
 public final class Comparison implements Callable<Integer> {
 
     private static final String IDLE = "idle connections";
+
+    private static final String BACKLOG = "queue backlog";
 
     /** One system under one load. */
     private record Side(Scenario scenario, String address) {}
@@ -44,6 +48,9 @@ public final class Comparison implements Callable<Integer> {
 
     @Option(names = "--idle", description = "The connections in the scenario \"idle connections\".")
     private int idle = 10_000;
+
+    @Option(names = "--backlog", description = "The messages in the scenario \"queue backlog\".")
+    private long backlog = 10_000_000;
 
     @Option(names = "--build-seconds", description = "How long a matcher may take to add its filters.")
     private int buildSeconds = 100;
@@ -69,19 +76,20 @@ public final class Comparison implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, RunnerException {
-        boolean met = (chosen(Scenario.ALL).isEmpty()
-                        && chosen(Scenario.FILTERED).isEmpty()
-                        && !only.matcher(IDLE).find())
-                || compareHubs();
+    public Integer call() throws Exception {
+        boolean needsHub = Stream.of(Scenario.ALL, Scenario.FILTERED, Scenario.QUEUES, Scenario.FACES)
+                        .anyMatch(scenarios -> !chosen(scenarios).isEmpty())
+                || Stream.of(IDLE, BACKLOG).anyMatch(only.asPredicate());
+        boolean met = !needsHub || compareHubs();
         met &= new FilterComparison(out, only, rounds, millis, buildSeconds).run();
         return met ? 0 : 1;
     }
 
-    private boolean compareHubs() throws IOException {
+    private boolean compareHubs() throws Exception {
         Path folder = Files.createTempDirectory("waypost-benchmark");
-        try (NatsServer nats = new NatsServer();
-                Distribution hub = new Distribution(Distribution.archive(), folder)) {
+        try (NatsServer nats = new NatsServer(folder.resolve("nats"));
+                Distribution hub = new Distribution(Distribution.archive(), folder.resolve("hub"))) {
+            hub.keepAddress();
             hub.start();
             addUser(hub);
             out.printf(
@@ -90,16 +98,32 @@ public final class Comparison implements Callable<Integer> {
                     Runtime.getRuntime().availableProcessors(),
                     Runtime.version().feature(),
                     rounds);
-            boolean met = table(Scenario.ALL, hub.address(), "NATS", scenario -> new Side(scenario, nats.url()));
+            String address = hub.address();
+            boolean met = table(Scenario.ALL, address, "NATS", scenario -> List.of(new Side(scenario, nats.url())));
             met &= table(
                     Scenario.FILTERED,
-                    hub.address(),
+                    address,
                     "No filter",
-                    scenario -> new Side(Scenario.UNFILTERED, hub.address()));
+                    scenario -> List.of(new Side(Scenario.UNFILTERED, address)));
+            met &= chosen(Scenario.QUEUES).isEmpty() || compareQueues(address, nats, folder.resolve("artemis"));
+            met &= table(Scenario.FACES, address, "Queue", scenario -> List.of(new Side(Scenario.QUEUED, address)));
             met &= !only.matcher(IDLE).find() || measureIdle(hub);
+            met &= !only.matcher(BACKLOG).find()
+                    || new Backlog(out, hub, new Target(address, password), backlog, rounds).measure();
             return met;
         } finally {
             Program.run(new ProcessBuilder("rm", "-rf", folder.toString()), "");
+        }
+    }
+
+    private boolean compareQueues(String hub, NatsServer nats, Path folder) throws IOException {
+        try (ArtemisServer artemis = new ArtemisServer(folder)) {
+            out.printf("%n%s. The ratio is to the faster peer.%n", artemis.version());
+            return table(
+                    Scenario.QUEUES,
+                    hub,
+                    "JetStream | Artemis",
+                    scenario -> List.of(new Side(scenario, nats.url()), new Side(scenario, artemis.url())));
         }
     }
 
@@ -109,9 +133,11 @@ public final class Comparison implements Callable<Integer> {
                 .toList();
     }
 
-    private boolean table(List<Scenario> scenarios, String hub, String otherName, Function<Scenario, Side> other) {
+    private boolean table(
+            List<Scenario> scenarios, String hub, String otherNames, Function<Scenario, List<Side>> other) {
         if (!chosen(scenarios).isEmpty()) {
-            out.printf("%n| Load | Waypost | %s | Ratio | Target |%n|---|---|---|---|---|%n", otherName);
+            String head = "| Load | Waypost | %s | Ratio | Target |".formatted(otherNames);
+            out.printf("%n%s%n%s%n", head, head.replaceAll("[^|]+", "---"));
         }
         boolean met = true;
         for (Scenario scenario : chosen(scenarios)) {
@@ -128,6 +154,11 @@ public final class Comparison implements Callable<Integer> {
                         "waypost:rule-add allow bench subscribe 'bench/#'",
                         "waypost:rule-add allow bench name 'bench/#'",
                         "waypost:rule-add allow bench send 'bench/#'",
+                        "waypost:rule-add allow bench put 'bench/#'",
+                        "waypost:rule-add allow bench take 'bench/#'",
+                        "waypost:rule-add allow bench create 'bench/#'",
+                        "waypost:rule-add allow bench tell 'bench/#'",
+                        "waypost:rule-add allow bench call queue-delete",
                         "waypost:rule-add deny bench '*' 'bench/secret/#'",
                         "waypost:user-add %s --role bench --password-file '%s'".formatted(Trial.USER, file))
                 .output();
@@ -149,26 +180,31 @@ public final class Comparison implements Callable<Integer> {
         return met;
     }
 
-    private boolean compare(Side waypost, Side other) {
-        Map<Side, List<Double>> figures = new HashMap<>();
+    private boolean compare(Side waypost, List<Side> others) {
+        Map<Side, List<Double>> figures = new LinkedHashMap<>();
+        List<Side> turns =
+                Stream.concat(Stream.of(waypost), others.stream()).collect(Collectors.toCollection(ArrayList::new));
         for (int round = 0; round < rounds; round++) {
-            for (Side side : round % 2 == 0 ? List.of(waypost, other) : List.of(other, waypost)) {
-                figures.computeIfAbsent(side, none -> new ArrayList<>()).add(measure(side));
-            }
+            turns.forEach(side ->
+                    figures.computeIfAbsent(side, none -> new ArrayList<>()).add(measure(side)));
+            Collections.rotate(turns, 1);
         }
         Scenario scenario = waypost.scenario;
-        List<Double> ours = requireNonNull(figures.get(waypost));
-        List<Double> theirs = requireNonNull(figures.get(other));
-        double ratio = scenario.ratio(Scenario.median(ours), Scenario.median(theirs));
+        double ours = Scenario.median(requireNonNull(figures.get(waypost)));
+        double ratio = others.stream()
+                .mapToDouble(other -> scenario.ratio(ours, Scenario.median(requireNonNull(figures.get(other)))))
+                .min()
+                .orElseThrow();
         boolean met = ratio >= scenario.target();
         out.printf(
                 Locale.ROOT,
-                "| %s | %s | %s | %.2f | %.2f%s |%n",
+                "| %s | %s | %.2f | %s%s |%n",
                 scenario.name(),
-                scenario.show(ours),
-                scenario.show(theirs),
+                figures.values().stream().map(scenario::show).collect(Collectors.joining(" | ")),
                 ratio,
-                scenario.target(),
+                scenario.target() == Scenario.NO_TARGET
+                        ? "none"
+                        : String.format(Locale.ROOT, "%.2f", scenario.target()),
                 met ? "" : ", missed");
         return met;
     }

@@ -14,14 +14,14 @@ record IdleCost(Distribution hub, Function<String, Hub> clients) {
     static final long TARGET_BYTES = 16 * 1024;
 
     long bytesForEachOf(int count) {
-        long before = liveHeap();
+        long before = liveHeap(hub);
         List<Hub> idle = IntStream.range(0, count)
                 .parallel()
                 .mapToObj(number -> clients.apply("bench/" + number))
                 .toList();
         try {
             idle.forEach(client -> client.listen(letter -> {}));
-            long cost = (liveHeap() - before) / count;
+            long cost = (liveHeap(hub) - before) / count;
             if (!idle.stream().allMatch(Hub::isConnected)) {
                 throw new IllegalStateException("Some of the idle clients lost their connection.");
             }
@@ -32,7 +32,7 @@ record IdleCost(Distribution hub, Function<String, Hub> clients) {
     }
 
     /** A class histogram follows a full collection, and ends with the total. */
-    private long liveHeap() {
+    static long liveHeap(Distribution hub) {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
         String histogram = Program.run(
                         new ProcessBuilder(jcmd, "" + hub.server().pid(), "GC.class_histogram"), "")

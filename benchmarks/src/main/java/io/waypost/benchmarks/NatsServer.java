@@ -8,14 +8,16 @@ import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
-/** A {@code nats-server} with its default settings, on a free loopback port. */
+/** A {@code nats-server} with JetStream and its default settings, on a free loopback port. */
 final class NatsServer implements AutoCloseable {
 
     private final int port = Distribution.freePort();
-    private final Program process =
-            new Program(new ProcessBuilder(executable(), "-a", "127.0.0.1", "-p", Integer.toString(port)));
+    private final Program process;
 
-    NatsServer() {
+    /** JetStream keeps its files in that folder. */
+    NatsServer(Path folder) {
+        process = new Program(new ProcessBuilder(
+                executable(), "-a", "127.0.0.1", "-p", Integer.toString(port), "-js", "-sd", folder.toString()));
         while (!process.err().contains("Server is ready")) {
             if (!process.isAlive()) {
                 throw new IllegalStateException("nats-server did not start: " + process.err());

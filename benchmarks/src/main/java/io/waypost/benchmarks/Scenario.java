@@ -1,13 +1,11 @@
 package io.waypost.benchmarks;
 
 import io.waypost.cli.internal.load.Load;
-import io.waypost.cli.internal.load.LoadClient;
 import io.waypost.cli.internal.load.RequestLoad;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -20,8 +18,10 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
 
     /** Takes one figure from one system, after a warm-up as long as the measurement. */
     interface Measurement {
-        double take(Function<String, LoadClient> clients, Duration duration) throws InterruptedException;
+        double take(Target system, Duration duration) throws Exception;
     }
+
+    static final double NO_TARGET = 0;
 
     static final List<Scenario> ALL = List.of(
             rate(16, 1, 1, 2),
@@ -36,22 +36,22 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
             rate(4096, 10, 1, 1.2),
             new Scenario(
                     "128 B, one at a time, p99",
-                    (clients, duration) -> new Load(128, 1, 1)
-                            .latencyNanos(() -> clients.apply("bench"), duration, duration)
+                    (system, duration) -> new Load(128, 1, 1)
+                            .latencyNanos(() -> system.topics("bench"), duration, duration)
                             .getValueAtPercentile(99),
                     true,
                     1),
             new Scenario(
                     "128 B requests, 100 in flight",
-                    (clients, duration) -> new RequestLoad(128, 100)
-                            .measure(clients, duration, duration)
+                    (system, duration) -> new RequestLoad(128, 100)
+                            .measure(system::topics, duration, duration)
                             .answersASecond(),
                     false,
                     2),
             new Scenario(
                     "128 B requests, one at a time, p99",
-                    (clients, duration) -> new RequestLoad(128, 1)
-                            .measure(clients, duration, duration)
+                    (system, duration) -> new RequestLoad(128, 1)
+                            .measure(system::topics, duration, duration)
                             .latencyNanos()
                             .getValueAtPercentile(99),
                     true,
@@ -64,8 +64,46 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
 
     static final Scenario UNFILTERED = quotes("no filter", false, 0);
 
+    private static final QueueLoad SMALL = new QueueLoad(128, 2000, 1);
+
+    static final Scenario QUEUED = through("queue, 128 B, 2,000 in flight", SMALL, 2);
+
+    /** Measured beside JetStream and Artemis. */
+    static final List<Scenario> QUEUES = List.of(
+            QUEUED,
+            new Scenario(
+                    "queue, 128 B, putting alone",
+                    (system, duration) -> SMALL.putsASecond(system::queues, duration),
+                    false,
+                    2),
+            new Scenario(
+                    "queue, 128 B, consuming alone",
+                    (system, duration) -> SMALL.takesASecond(system::queues, duration),
+                    false,
+                    2),
+            through("queue, 128 B, one at a time", new QueueLoad(128, 1, 1), NO_TARGET),
+            through("queue, 4 KiB, 2,000 in flight", new QueueLoad(4096, 2000, 1), NO_TARGET),
+            through("queue, 128 B, 1,000 queues", new QueueLoad(128, 2000, 1000), NO_TARGET));
+
+    /** Measured beside {@link #QUEUED} on the same hub. */
+    static final List<Scenario> FACES = List.of(
+            face("queued calls, 128 B, 2,000 in flight", WaypostQueueClient.Face.CALLS),
+            face("queued mail, 128 B, 2,000 in flight", WaypostQueueClient.Face.MAILBOX));
+
+    private static Scenario through(String name, QueueLoad load, double target) {
+        return new Scenario(name, (system, duration) -> load.throughASecond(system::queues, duration), false, target);
+    }
+
+    private static Scenario face(String name, WaypostQueueClient.Face face) {
+        return new Scenario(
+                name,
+                (system, duration) -> SMALL.throughASecond(() -> system.queues(face), duration),
+                false,
+                NO_TARGET);
+    }
+
     static Scenario named(String name) {
-        return Stream.of(ALL, FILTERED, List.of(UNFILTERED))
+        return Stream.of(ALL, FILTERED, QUEUES, FACES, List.of(UNFILTERED))
                 .flatMap(List::stream)
                 .filter(scenario -> scenario.name.equals(name))
                 .findFirst()
@@ -76,10 +114,10 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
     private static Scenario quotes(String name, boolean filtered, int misses) {
         return new Scenario(
                 name,
-                (clients, duration) -> (1 + misses)
+                (system, duration) -> (1 + misses)
                         * new Load(128, 1, 1)
                                 .deliveriesASecond(
-                                        () -> new ContentLoadClient(clients.apply("bench"), filtered, misses),
+                                        () -> new ContentLoadClient(system.topics("bench"), filtered, misses),
                                         duration.multipliedBy(4),
                                         duration),
                 false,
@@ -90,8 +128,8 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
         String shape = topics > 1 ? String.format(Locale.ROOT, "%,d topics", topics) : "1 to " + subscribers;
         return new Scenario(
                 "%d B, %s".formatted(size, shape),
-                (clients, duration) -> new Load(size, subscribers, topics)
-                        .deliveriesASecond(() -> clients.apply("bench"), duration, duration),
+                (system, duration) -> new Load(size, subscribers, topics)
+                        .deliveriesASecond(() -> system.topics("bench"), duration, duration),
                 false,
                 target);
     }
@@ -102,11 +140,12 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
 
     /** The median and the range. */
     String show(List<Double> figures) {
-        String number = latency ? "%.0f" : "%.2f";
-        double scale = latency ? 1e3 : 1e6;
+        boolean thousands = !latency && name.startsWith("queue");
+        String number = latency || (thousands && median(figures) >= 1e5) ? "%,.0f" : thousands ? "%.1f" : "%.2f";
+        double scale = latency || thousands ? 1e3 : 1e6;
         return String.format(
                 Locale.ROOT,
-                number + (latency ? " us (" : " M/s (") + number + " to " + number + ")",
+                number + (latency ? " us (" : thousands ? " k/s (" : " M/s (") + number + " to " + number + ")",
                 median(figures) / scale,
                 Collections.min(figures) / scale,
                 Collections.max(figures) / scale);

@@ -1,10 +1,6 @@
 package io.waypost.benchmarks;
 
-import io.waypost.cli.internal.load.LoadClient;
-import io.waypost.cli.internal.load.WaypostLoadClient;
-import io.waypost.client.Waypost;
 import java.time.Duration;
-import java.util.function.Function;
 
 /** One measurement of one system, in a JVM of its own so that neither client inherits the other's compiled code or heap. */
 public final class Trial {
@@ -14,15 +10,10 @@ public final class Trial {
     private Trial() {}
 
     /** Takes the address, the scenario's name and the milliseconds to measure for, and prints the figure. */
-    public static void main(String[] arguments) throws InterruptedException {
-        String address = arguments[0];
+    public static void main(String[] arguments) throws Exception {
+        Target system = new Target(arguments[0], System.getenv("WAYPOST_PASSWORD"));
         Scenario scenario = Scenario.named(arguments[1]);
         Duration duration = Duration.ofMillis(Long.parseLong(arguments[2]));
-        Function<String, LoadClient> clients = address.startsWith("nats:")
-                ? name -> NatsLoadClient.connect(address)
-                : name -> new WaypostLoadClient(Waypost.client(name)
-                        .login(USER, System.getenv("WAYPOST_PASSWORD"))
-                        .connect(address));
-        System.out.println(scenario.measurement().take(clients, duration));
+        System.out.println(scenario.measurement().take(system, duration));
     }
 }

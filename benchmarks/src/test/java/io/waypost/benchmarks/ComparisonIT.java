@@ -17,13 +17,31 @@ class ComparisonIT {
         StringWriter table = new StringWriter();
 
         new CommandLine(new Comparison(new PrintWriter(table, true)))
-                .execute("--rounds=1", "--millis=200", "--idle=50", "--only=^16 B, 1 to 10$|B, one at|flight|idle");
+                .execute(
+                        "--rounds=1",
+                        "--millis=200",
+                        "--idle=50",
+                        "--only=^16 B, 1 to 10$|^128 B, one at|requests, 100|idle");
 
         assertThat(table.toString())
                 .containsPattern("\\| 128 B requests, 100 in flight \\| [\\d.]+ M/s .* \\| [\\d.]+ \\| 2.0")
                 .containsPattern("50 idle connections take -?[\\d.]+ KiB")
                 .containsPattern("\\| 16 B, 1 to 10 \\| [\\d.]+ M/s .* \\| [\\d.]+ M/s .* \\| [\\d.]+ \\| 2.0")
                 .containsPattern("\\| 128 B, one at a time, p99 \\| \\d+ us .* \\| \\d+ us .* \\| [\\d.]+ \\| 1.0");
+    }
+
+    @Test
+    void checksAndMeasuresQueuesBesideBothPeersAndABacklog() {
+        assumeTrue(NatsServer.isInstalled(), "nats-server is not installed");
+        StringWriter table = new StringWriter();
+
+        new CommandLine(new Comparison(new PrintWriter(table, true)))
+                .execute("--rounds=1", "--millis=100", "--backlog=40000", "--only=^queue(, 128 B, 2| backlog|d calls)");
+
+        assertThat(table.toString())
+                .containsPattern("queue, 128 B, 2,000 in flight( \\| [\\d.,]+ k/s \\(.*?\\)){3} \\| [\\d.]+ \\| 2.0")
+                .containsPattern("queued calls, .* \\| [\\d.]+ \\| none")
+                .containsPattern("Drain \\| [\\d.]+ M/s");
     }
 
     @Test

@@ -8,8 +8,10 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +97,21 @@ public final class Distribution implements AutoCloseable {
         waypost("status", "--wait").output();
     }
 
+    /** Ends Karaf with SIGKILL, and waits until it has gone. */
+    public void kill() {
+        server().kill();
+        close();
+    }
+
+    /** Gives the hub an address that outlasts its restarts. */
+    public void keepAddress() {
+        set("io.waypost.dispatcher", "listeners", "ka:127.0.0.1:" + freePort());
+    }
+
+    public Path store() {
+        return home.resolve("waypost-data/store");
+    }
+
     public Program server() {
         return requireNonNull(server, "It is not running.");
     }
@@ -116,6 +133,20 @@ public final class Distribution implements AutoCloseable {
 
     public Program.Result waypost(String... arguments) {
         return Program.run(script("waypost", arguments), "");
+    }
+
+    /** Starts a program, and waits until it says that on standard error, or has ended. */
+    public static Program startUntil(String remark, ProcessBuilder command) {
+        Program program = new Program(command);
+        long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
+        while (!program.err().contains(remark) && program.isAlive() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+        }
+        return program;
+    }
+
+    public String log() throws IOException {
+        return Files.readString(home.resolve("data/log/karaf.log"));
     }
 
     /** Runs commands in Karaf's shell, waiting for its SSH server if need be. */

@@ -112,7 +112,8 @@ public final class Program implements AutoCloseable {
         }
     }
 
-    private void kill() {
+    /** With SIGKILL. */
+    public void kill() {
         process.descendants().forEach(ProcessHandle::destroyForcibly);
         process.destroyForcibly();
     }

@@ -7,10 +7,13 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.Architectures;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ArchitectureTest {
 
@@ -24,6 +27,7 @@ class ArchitectureTest {
                     ".filter",
                     ".hello",
                     ".peer",
+                    ".queued",
                     ".message",
                     ".text",
                     ".time",
@@ -33,67 +37,54 @@ class ArchitectureTest {
             .map("io.waypost"::concat)
             .toArray(String[]::new);
 
+    /** Each bundle's package, and the others that it may use beside the protocol. */
+    private static final Map<String, List<String>> USES = Map.ofEntries(
+            Map.entry("mina", List.of()),
+            Map.entry("dispatcher", List.of()),
+            Map.entry("auth", List.of("dispatcher")),
+            Map.entry("broker", List.of("dispatcher")),
+            Map.entry("siena", List.of("dispatcher", "broker")),
+            Map.entry("store", List.of("dispatcher")),
+            Map.entry("queue", List.of("dispatcher", "broker", "store")),
+            Map.entry("multicast", List.of("dispatcher")),
+            Map.entry("stage", List.of("dispatcher")),
+            Map.entry("client", List.of("mina")),
+            Map.entry("cli", List.of("client")),
+            Map.entry("shell", List.of("client", "cli", "dispatcher", "auth")),
+            Map.entry("offline", List.of("cli", "store", "queue")));
+
+    static Set<String> bundles() {
+        return USES.keySet();
+    }
+
     @Test
     void theBundlesArrowsPointOneWay() {
-        Architectures.layeredArchitecture()
+        Architectures.LayeredArchitecture layers = Architectures.layeredArchitecture()
                 .consideringOnlyDependenciesInAnyPackage("io.waypost..")
                 .layer("protocol")
                 .definedBy(PROTOCOL)
-                .layer("mina")
-                .definedBy("io.waypost.mina..")
-                .layer("dispatcher")
-                .definedBy("io.waypost.dispatcher..")
-                .layer("auth")
-                .definedBy("io.waypost.auth..")
-                .layer("broker")
-                .definedBy("io.waypost.broker..")
-                .layer("filters")
-                .definedBy("io.waypost.siena..")
-                .layer("hello")
-                .definedBy("io.waypost.multicast..")
-                .layer("stage")
-                .definedBy("io.waypost.stage..")
-                .layer("client")
-                .definedBy("io.waypost.client..")
-                .layer("cli")
-                .definedBy("io.waypost.cli..")
-                .layer("shell")
-                .definedBy("io.waypost.shell..")
                 .whereLayer("protocol")
-                .mayNotAccessAnyLayer()
-                .whereLayer("mina")
-                .mayOnlyAccessLayers("protocol")
-                .whereLayer("dispatcher")
-                .mayOnlyAccessLayers("protocol")
-                .whereLayer("auth")
-                .mayOnlyAccessLayers("protocol", "dispatcher")
-                .whereLayer("broker")
-                .mayOnlyAccessLayers("protocol", "dispatcher")
-                .whereLayer("filters")
-                .mayOnlyAccessLayers("protocol", "dispatcher", "broker")
-                .whereLayer("hello")
-                .mayOnlyAccessLayers("protocol", "dispatcher")
-                .whereLayer("stage")
-                .mayOnlyAccessLayers("protocol", "dispatcher")
-                .whereLayer("client")
-                .mayOnlyAccessLayers("protocol", "mina")
-                .whereLayer("cli")
-                .mayOnlyAccessLayers("protocol", "client")
-                .whereLayer("shell")
-                .mayOnlyAccessLayers("protocol", "client", "cli", "dispatcher", "auth")
-                .ensureAllClassesAreContainedInArchitecture()
-                .check(CODE);
+                .mayNotAccessAnyLayer();
+        for (String bundle : bundles()) {
+            layers = layers.layer(bundle).definedBy("io.waypost." + bundle + "..");
+        }
+        for (String bundle : bundles()) {
+            layers = layers.whereLayer(bundle)
+                    .mayOnlyAccessLayers(Stream.concat(Stream.of("protocol"), USES.get(bundle).stream())
+                            .toArray(String[]::new));
+        }
+        layers.ensureAllClassesAreContainedInArchitecture().check(CODE);
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {"mina", "dispatcher", "auth", "broker", "siena", "multicast", "stage", "client", "cli", "shell"})
+    @MethodSource("bundles")
     void aBundlesInternalsAreItsOwn(String bundle) {
         classes()
                 .that()
                 .resideInAPackage("io.waypost." + bundle + ".internal..")
                 .should()
                 .onlyHaveDependentClassesThat(resideInAPackage("io.waypost." + bundle + ".."))
+                .allowEmptyShould(bundle.equals("offline"))
                 .check(CODE);
     }
 
@@ -105,6 +96,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.mina..")
+                .check(CODE);
+    }
+
+    @Test
+    void onlyTheStoreKnowsRocksDb() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.waypost.store.internal..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.rocksdb..")
                 .check(CODE);
     }
 

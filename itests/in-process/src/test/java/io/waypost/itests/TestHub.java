@@ -17,7 +17,11 @@ import io.waypost.dispatcher.internal.Dispatcher;
 import io.waypost.harness.Distribution;
 import io.waypost.message.Message;
 import io.waypost.mina.MinaTransport;
+import io.waypost.queue.internal.QueueService;
 import io.waypost.siena.internal.SienaFilters;
+import io.waypost.store.Store;
+import io.waypost.store.StoreFolder;
+import io.waypost.store.internal.RocksStore;
 import io.waypost.text.TextFiles;
 import io.waypost.transport.Address;
 import io.waypost.wire.Installation;
@@ -32,6 +36,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -42,6 +47,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class TestHub implements BeforeEachCallback, AfterEachCallback {
 
     static final String PASSWORD = "pässword";
+    static final long RESERVE_BYTES = 16 << 20;
 
     interface Code {
         CompletableFuture<Message> handle(ActionCall call) throws Exception;
@@ -65,6 +71,12 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
     Auth auth;
     TopicBroker broker;
     SienaFilters filters;
+    RocksStore store;
+    QueueService queues;
+    UnaryOperator<Store> storeWrapper = UnaryOperator.identity();
+    Path dataDirectory;
+    private final Map<String, Object> queueSettings = new HashMap<>();
+    private boolean withQueues;
     private MinaTransport transport;
     private final Map<String, Object> settings =
             new HashMap<>(Map.of("listeners", "ka:127.0.0.1:" + Distribution.freePort()));
@@ -85,11 +97,65 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
         dispatcher.status().sources().add(filters);
         startAuth();
         startBroker();
+        if (withQueues) {
+            startStore();
+            startQueues();
+        }
+    }
+
+    /** Opening a store takes a moment, which the tests that have no queues are spared. */
+    static TestHub withQueues() {
+        TestHub hub = new TestHub();
+        hub.withQueues = true;
+        return hub;
+    }
+
+    void restart() {
+        stop();
+        start();
+    }
+
+    StoreFolder storeFolder() {
+        return StoreFolder.of(dataDirectory == null ? etc : dataDirectory, "waypost-data");
+    }
+
+    void startStore() {
+        store = new RocksStore(storeFolder(), RESERVE_BYTES);
+    }
+
+    void startQueues() {
+        queues = new QueueService(storeWrapper.apply(store), new Installation(etc), queueSettings);
+        queues.setAuthorizer(auth);
+        queues.setFilters(filters);
+        broker.setKeeper(queues);
+        dispatcher.extensions().events.add(queues);
+        dispatcher.extensions().actions.put(queues, Map.of("service.ranking", ActionHandler.BUILT_IN_RANKING));
+        dispatcher.extensions().add(queues);
+        dispatcher.status().sources().add(queues);
+    }
+
+    void stopQueues() {
+        dispatcher.status().sources().remove(queues);
+        dispatcher.extensions().remove(queues);
+        dispatcher.extensions().actions.remove(queues);
+        dispatcher.extensions().events.remove(queues);
+        broker.unsetKeeper(queues);
+        queues.close();
+    }
+
+    TestHub setForQueues(String key, Object value) {
+        queueSettings.put(key, value);
+        queues.configure(queueSettings);
+        return this;
     }
 
     /** Returns whether the shutdown finished. */
     boolean stop() {
         boolean finished = dispatcher.stop();
+        if (withQueues) {
+            stopQueues();
+            store.close();
+        }
         auth.close();
         transport.close();
         return finished;

@@ -54,6 +54,7 @@ final class Answer<T> extends CompletableFuture<T> {
     /** Returns false if there is nothing to wait for. The user may also complete or cancel it, which ends the wait too. */
     @SuppressWarnings("FutureReturnValueIgnored") // It cannot fail.
     private boolean beginWait() {
+        settle();
         if (isDone()) {
             return false;
         }

@@ -26,6 +26,7 @@ final class Callbacks implements Executor {
     private final Deque<Runnable> ready = new ArrayDeque<>();
     private int threads;
     private int apart;
+    private int holds;
     private int started;
     private boolean watching;
 
@@ -37,11 +38,36 @@ final class Callbacks implements Executor {
     public void execute(Runnable task) {
         synchronized (this) {
             ready.add(task);
-            if (threads >= EAGER_THREADS) {
-                watch();
+            if (holds > 0 || !claimThread()) {
                 return;
             }
-            threads++;
+        }
+        runtime.pool.execute(this::work);
+    }
+
+    private boolean claimThread() {
+        if (threads >= EAGER_THREADS) {
+            watch();
+            return false;
+        }
+        threads++;
+        return true;
+    }
+
+    /** Starts no thread until {@link #release}, so that all the answers in one read share a wake-up. */
+    synchronized void hold() {
+        holds++;
+    }
+
+    void release() {
+        synchronized (this) {
+            holds--;
+            if (ready.size() > 1) {
+                watch();
+            }
+            if (ready.isEmpty() || !claimThread()) {
+                return;
+            }
         }
         runtime.pool.execute(this::work);
     }

@@ -83,7 +83,7 @@ public final class ClientHub implements Hub {
         subscriptions = new Subscriptions(requests, calls, standings, this::address);
         peers = new ClientPeers(standings, calls, observers);
         queues = new ClientQueues(requests, calls, standings, tuning);
-        Receivers receivers = new Receivers(standings, subscriptions, peers, queues, failures);
+        Receivers receivers = new Receivers(standings, subscriptions, peers, queues, failures, callbacks);
         reconnector =
                 new Reconnector(dialers, runtime, connection -> new Link(connection, requests, receivers), tuning);
         runtime.add(this);

@@ -88,6 +88,7 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
     @Override
     public void received(byte[] bytes, int from, int to) {
         heard = true;
+        receivers.callbacks().hold();
         try {
             if (!ended.isDone()) {
                 splitter.feed(bytes, from, to);
@@ -95,6 +96,7 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
         } catch (WaypostException e) {
             abort(welcomed || e.code() == ErrorCode.UNVERIFIED ? e : ErrorCode.DISCONNECTED.because(e.getMessage()));
         } finally {
+            receivers.callbacks().release();
             deliveries.endOfRead();
             reader.release();
         }

@@ -11,7 +11,8 @@ record Receivers(
         Subscriptions subscriptions,
         ClientPeers peers,
         ClientQueues queues,
-        SendFailures failures) {
+        SendFailures failures,
+        Callbacks callbacks) {
 
     void notice(String name, Message notice) {
         switch (name) {

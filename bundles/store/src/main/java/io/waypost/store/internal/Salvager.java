@@ -5,35 +5,35 @@ import io.waypost.store.Changes;
 import io.waypost.store.Store;
 import io.waypost.store.StoreFolder;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
-import org.rocksdb.RocksIteratorInterface;
 import org.rocksdb.SstFileReader;
 import org.rocksdb.SstFileReaderIterator;
 import org.rocksdb.WALRecoveryMode;
 
-/** Copies whatever can be read of a damaged store into a new one. For one thread. */
+/**
+ * Copies whatever can be read of a damaged store into a new one. It reads the store as a whole where it can, and file by
+ * file where it cannot. Deletions cannot be seen in the second way, so it may bring back what was deleted. For one thread.
+ */
 public final class Salvager {
 
     private static final long RESERVE_BYTES = 256 << 20;
     private static final long BATCH_BYTES = 4 << 20;
 
-    /** Keys differ within so many bytes, but for those whose loss costs little. */
-    private static final int PROBE_BYTES = 32;
-
     private final StoreFolder source;
     private final StoreFolder target;
     private final Consumer<String> remarks;
+    private final Set<String> said = new HashSet<>();
     private Changes changes = new Changes();
-    private boolean damaged;
 
     public Salvager(StoreFolder source, StoreFolder target, Consumer<String> remarks) {
         this.source = source;
@@ -44,146 +44,118 @@ public final class Salvager {
     public void run(Consumer<Store> mend) throws IOException {
         NativeLibrary.load();
         try (RocksStore store = new RocksStore(target, RESERVE_BYTES)) {
-            try {
-                new Inspection(source).find();
-            } catch (Damage | RocksDBException e) {
-                damaged = true;
-                remarks.accept("The store does not open as it is: %s.".formatted(WaypostException.describe(e)));
-            }
-            try {
-                copyAll(source.path(), store);
-            } catch (RocksDBException e) {
-                remarks.accept(
-                        "Its list of files is unusable, so each is read alone, and settled messages may come again: %s."
-                                .formatted(WaypostException.describe(e)));
-                copyFiles(store);
+            List<Gleaner.Gap> gaps = copyAsOne(store);
+            if (!gaps.isEmpty()) {
+                copyTables(gaps, store);
+                copyLogs(gaps, store);
             }
             store.write(changes);
             mend.accept(store);
         }
     }
 
-    private static long numberOf(Path file) {
-        return Long.parseLong(file.getFileName().toString().replaceAll("\\D", ""));
+    private void remark(String what, Exception cause) {
+        String sentence = "%s: %s.".formatted(what, WaypostException.describe(cause));
+        if (said.add(sentence)) {
+            remarks.accept(sentence);
+        }
     }
 
-    private void copyAll(Path folder, Store store) throws IOException, RocksDBException {
-        try (org.rocksdb.Options options = Database.forReading(WALRecoveryMode.SkipAnyCorruptedRecords)
-                        .setMaxOpenFiles(-1);
-                RocksDB db = RocksDB.openReadOnly(options, folder.toString());
-                RocksIterator keys = db.newIterator()) {
-            // A list that has lost its end opens without complaint, and leaves out the newest files.
+    private boolean opensAsItIs() throws IOException {
+        try {
+            new Inspection(source).find();
+            return true;
+        } catch (Damage | RocksDBException e) {
+            remark("The store does not open as it is", e);
+            return false;
+        }
+    }
+
+    private List<Gleaner.Gap> copyAsOne(Store store) throws IOException {
+        boolean sound = opensAsItIs();
+        try (org.rocksdb.Options options = lenient();
+                RocksDB db = RocksDB.openReadOnly(options, source.path().toString())) {
+            // A list that has lost its end opens without complaint.
             long newestListed = db.getLiveFilesMetaData().stream()
                     .mapToLong(file -> numberOf(Path.of(file.fileName())))
                     .max()
                     .orElse(0);
-            if (damaged
-                    && new StoreFolder(folder)
-                            .filesEndingIn(".sst").stream().anyMatch(file -> numberOf(file) > newestListed)) {
-                throw new RocksDBException("it leaves out table files");
+            if (!sound && source.filesEndingIn(".sst").stream().anyMatch(file -> numberOf(file) > newestListed)) {
+                throw new RocksDBException("it leaves out the newest");
             }
-            copy(new Cursor(keys, keys::key, keys::value), store);
+            return copy(db, List.of(Gleaner.Gap.EVERYTHING), store);
+        } catch (RocksDBException e) {
+            remark("Its list of files is unusable, so each is read alone, and settled messages may come again", e);
+            return List.of(Gleaner.Gap.EVERYTHING);
         }
     }
 
-    /** Older files first, so that newer values win. Deletions cannot be seen in this way. */
-    private void copyFiles(Store store) throws IOException {
+    /** Opening every file at once shows whether any is missing. */
+    private static org.rocksdb.Options lenient() {
+        return Database.forReading(WALRecoveryMode.SkipAnyCorruptedRecords).setMaxOpenFiles(-1);
+    }
+
+    private static long numberOf(Path file) {
+        return Long.parseLong(file.getFileName().toString().replaceAll("\\D", ""));
+    }
+
+    /** Older files first, so that newer values win. */
+    private void copyTables(List<Gleaner.Gap> gaps, Store store) throws IOException {
         for (Path table : source.filesEndingIn(".sst")) {
             try (org.rocksdb.Options options = new org.rocksdb.Options();
                     ReadOptions reading = new ReadOptions();
                     SstFileReader reader = new SstFileReader(options)) {
                 reader.open(table.toString());
                 try (SstFileReaderIterator keys = reader.newIterator(reading)) {
-                    copy(new Cursor(keys, keys::key, keys::value), store);
+                    copy(new Gleaner(keys, keys::key, keys::value, this::passOver), gaps, store);
                 }
             } catch (RocksDBException e) {
-                remarks.accept("%s is unreadable: %s.".formatted(table.getFileName(), WaypostException.describe(e)));
+                remark(table.getFileName() + " is unreadable", e);
             }
         }
-        copyLogs(store);
     }
 
     /** An empty database replays any log that it finds with a higher number than its own. */
-    private void copyLogs(Store store) throws IOException {
+    private void copyLogs(List<Gleaner.Gap> gaps, Store store) throws IOException {
         StoreFolder scratch = new StoreFolder(Files.createTempDirectory("waypost-salvage"));
-        try (org.rocksdb.Options options = new org.rocksdb.Options().setCreateIfMissing(true)) {
+        try (org.rocksdb.Options options = lenient().setCreateIfMissing(true)) {
             RocksDB.open(options, scratch.path().toString()).close();
             int number = 1000;
             for (Path log : source.filesEndingIn(".log")) {
                 Files.copy(log, scratch.path().resolve("%06d.log".formatted(number++)));
             }
-            copyAll(scratch.path(), store);
+            try (RocksDB db = RocksDB.openReadOnly(
+                    options.setCreateIfMissing(false), scratch.path().toString())) {
+                copy(db, gaps, store);
+            }
         } catch (RocksDBException e) {
-            remarks.accept("The log is unreadable: %s.".formatted(WaypostException.describe(e)));
+            remark("The log is unreadable", e);
         } finally {
             scratch.delete();
         }
     }
 
-    /** RocksDB's two iterators have no common way to show their place. */
-    private record Cursor(RocksIteratorInterface moves, Supplier<byte[]> key, Supplier<byte[]> value) {}
+    private void passOver(RocksDBException fault) {
+        remark("Passed over a bad block", fault);
+    }
 
-    /** Reads forward. At a bad block it leaps ever further until it lands on good keys, and reads back from there. */
-    private void copy(Cursor cursor, Store store) {
-        RocksIteratorInterface moves = cursor.moves;
-        byte[] last = {};
-        moves.seekToFirst();
-        while (true) {
-            for (; moves.isValid(); moves.next()) {
-                last = keep(cursor, store);
-            }
-            if (isAtEnd(moves)) {
-                return;
-            }
-            byte[] landing = leap(moves, last) ? cursor.key.get() : null;
-            if (landing == null) {
-                moves.seekToLast();
-            }
-            for (; moves.isValid() && Arrays.compareUnsigned(cursor.key.get(), last) > 0; moves.prev()) {
-                keep(cursor, store);
-            }
-            if (landing == null) {
-                return;
-            }
-            last = landing;
-            moves.seek(landing);
+    private List<Gleaner.Gap> copy(RocksDB db, List<Gleaner.Gap> gaps, Store store) {
+        try (RocksIterator keys = db.newIterator()) {
+            return copy(new Gleaner(keys, keys::key, keys::value, this::passOver), gaps, store);
         }
     }
 
-    private boolean isAtEnd(RocksIteratorInterface moves) {
-        try {
-            moves.status();
-            return true;
-        } catch (RocksDBException e) {
-            remarks.accept("Passed over a bad block: %s.".formatted(WaypostException.describe(e)));
-            return false;
+    private List<Gleaner.Gap> copy(Gleaner gleaner, List<Gleaner.Gap> gaps, Store store) {
+        List<Gleaner.Gap> unread = new ArrayList<>();
+        for (Gleaner.Gap gap : gaps) {
+            unread.addAll(gleaner.glean(gap, (key, value) -> {
+                changes.put(key, value);
+                if (changes.addedBytes() > BATCH_BYTES) {
+                    store.write(changes);
+                    changes = new Changes();
+                }
+            }));
         }
-    }
-
-    /** Returns whether it has found a readable key after that one. */
-    private static boolean leap(RocksIteratorInterface moves, byte[] last) {
-        BigInteger start = new BigInteger(1, Arrays.copyOf(last, PROBE_BYTES));
-        for (int bit = 0; bit < PROBE_BYTES * Byte.SIZE; bit++) {
-            BigInteger probe = start.add(BigInteger.ONE.shiftLeft(bit));
-            if (probe.bitLength() > PROBE_BYTES * Byte.SIZE) {
-                return false;
-            }
-            byte[] padded = probe.setBit(PROBE_BYTES * Byte.SIZE).toByteArray();
-            moves.seek(Arrays.copyOfRange(padded, 1, padded.length));
-            if (moves.isValid()) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private byte[] keep(Cursor cursor, Store store) {
-        byte[] key = cursor.key.get();
-        changes.put(key, cursor.value.get());
-        if (changes.addedBytes() > BATCH_BYTES) {
-            store.write(changes);
-            changes = new Changes();
-        }
-        return key;
+        return unread;
     }
 }

@@ -44,9 +44,7 @@ class DistributionIT {
     }
 
     private static Program subscribed(ProcessBuilder sub) {
-        Program program = new Program(sub);
-        await().atMost(PATIENCE).until(() -> program.err().contains("subscribed") || !program.isAlive());
-        return program;
+        return Distribution.startUntil("subscribed", sub);
     }
 
     private static ProcessBuilder as(String user, String password, String... arguments) {

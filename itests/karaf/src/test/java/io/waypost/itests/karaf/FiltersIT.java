@@ -34,9 +34,7 @@ class FiltersIT {
     }
 
     private static Program subscribed(String... arguments) {
-        Program program = new Program(hub.script("waypost", arguments));
-        await().atMost(PATIENCE).until(() -> program.err().contains("subscribed") || !program.isAlive());
-        return program;
+        return Distribution.startUntil("subscribed", hub.script("waypost", arguments));
     }
 
     @Test
