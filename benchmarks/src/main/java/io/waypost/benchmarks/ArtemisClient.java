@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
+import org.apache.activemq.artemis.api.core.Message;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
@@ -46,12 +47,12 @@ final class ArtemisClient implements QueueClient {
                 new SendAcknowledgementHandler() {
 
                     @Override
-                    public void sendAcknowledged(org.apache.activemq.artemis.api.core.Message message) {
+                    public void sendAcknowledged(Message message) {
                         confirmed.complete(true);
                     }
 
                     @Override
-                    public void sendFailed(org.apache.activemq.artemis.api.core.Message message, Exception cause) {
+                    public void sendFailed(Message message, Exception cause) {
                         confirmed.completeExceptionally(cause);
                     }
                 });

@@ -1,6 +1,8 @@
 package io.waypost.benchmarks;
 
+import io.nats.client.Connection;
 import io.nats.client.ConsumeOptions;
+import io.nats.client.Dispatcher;
 import io.nats.client.JetStream;
 import io.nats.client.JetStreamApiException;
 import io.nats.client.MessageConsumer;
@@ -18,9 +20,9 @@ import java.util.function.Consumer;
 /** Loads JetStream's file store, with the defaults of a stream and of its client but for the number in flight. */
 final class JetStreamClient implements QueueClient {
 
-    private final io.nats.client.Connection connection;
+    private final Connection connection;
     private final JetStream streams;
-    private final io.nats.client.Dispatcher dispatcher;
+    private final Dispatcher dispatcher;
 
     JetStreamClient(String url) throws IOException, InterruptedException {
         connection = Nats.connect(url);

@@ -19,7 +19,8 @@ public final class Consent {
         }
         String answer = terminal.readLine(Printable.escape(question) + " [y/N] ")
                 .orElseThrow(() -> ErrorCode.INVALID.because(
-                        "%s There is nobody to ask, so nothing was changed. Give --yes.".formatted(question)));
+                        "%s No answer came, so nothing was changed. Give --yes to go ahead unasked."
+                                .formatted(question)));
         if (!answer.strip().matches("(?i)y|yes")) {
             throw ErrorCode.FAILED.because("Nothing was changed.");
         }

@@ -20,6 +20,11 @@ public interface Terminal {
 
     InputStream in();
 
+    /** Whether something has been piped in, and is waiting. */
+    default boolean hasInput() throws IOException {
+        return in().available() > 0;
+    }
+
     OutputStream out();
 
     /** Says something to the person, apart from the output. */
@@ -41,6 +46,11 @@ public interface Terminal {
 
     /** Opens a client, which the verb closes. */
     Hub connect(String name, Message attributes);
+
+    /** Opens a client for what only that user may do, if this terminal has a choice of users. */
+    default Hub connectAs(String user, String name) {
+        return connect(name, Message.EMPTY);
+    }
 
     default Message status(boolean withConnections) {
         return ask(Names.STATUS, Message.of("connections", withConnections));

@@ -66,6 +66,7 @@ public final class Verbs {
                 QueueMoves.Export::new,
                 QueueMoves.Import::new,
                 QueueListings.ListMailboxes::new,
+                QueueRemovals.DeleteMailbox::new,
                 Discover::new,
                 CallAction::new,
                 Status::new,

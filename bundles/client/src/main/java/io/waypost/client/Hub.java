@@ -115,8 +115,8 @@ public interface Hub extends AutoCloseable {
     /**
      * Waits until the hub has handled everything sent or settled so far, and has stored what is for queues.
      *
-     * @throws WaypostException if, since the last flush, the hub refused a message or one may have been lost with a
-     *     connection
+     * @throws WaypostException if, since the last flush, the hub refused a message, or a message or a job's settlement
+     *     may have been lost with a connection
      */
     void flush();
 

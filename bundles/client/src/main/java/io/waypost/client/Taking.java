@@ -14,7 +14,7 @@ public interface Taking {
     /** A group is made by its first consumer, starts at the oldest message that is kept, and lasts until it is deleted. */
     Taking group(String name);
 
-    /** Takes only the messages that match. The others are left to the group's other consumers. */
+    /** Takes only the messages that match this and any earlier filter. The others are left to the group's other consumers. */
     Taking where(Filter filter);
 
     /** How long it may have a message, if not for as long as the queue says. */

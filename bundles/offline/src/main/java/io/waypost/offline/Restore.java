@@ -16,6 +16,7 @@ import io.waypost.text.Printable;
 import io.waypost.wire.Installation;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
 import java.util.zip.ZipInputStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -113,7 +115,7 @@ public final class Restore implements Verb {
         }
         Report.println(
                 terminal,
-                "Restored %s. The hub can start.%s"
+                "Restored %s. The hub can start, with the listeners, name and key of the one that was backed up.%s"
                         .formatted(file, used ? " What was here is kept in %s.".formatted(aside) : ""));
     }
 
@@ -169,7 +171,7 @@ public final class Restore implements Verb {
                 progress.show(++count);
             }
             throw unusable(count == 0 ? "it is not a ZIP file" : "its end is missing");
-        } catch (java.util.zip.ZipException | java.io.EOFException | NoSuchFileException e) {
+        } catch (ZipException | EOFException | NoSuchFileException e) {
             throw unusable(WaypostException.describe(e));
         }
     }

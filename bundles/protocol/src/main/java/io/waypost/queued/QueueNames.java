@@ -24,13 +24,14 @@ public final class QueueNames {
     public static final String DELETE = "queue-delete";
     public static final String REPLAY = "queue-replay";
     public static final String MAILBOX_LIST = "mailbox-list";
+    public static final String MAILBOX_DELETE = "mailbox-delete";
 
     /** Not an action: the name in the {@code call} rule that lets a user put entries with their old senders. */
     public static final String IMPORT = "queue-import";
 
-    /** The actions that the rules on the queue govern, and that need no {@code call} rule. */
+    /** The actions whose handler decides who may call them. */
     public static final Set<String> OPEN_ACTIONS =
-            Set.of(CREATE, BIND, UNBIND, DESCRIBE, BROWSE, GROUP_DELETE, MAILBOX_READ);
+            Set.of(CREATE, BIND, UNBIND, DESCRIBE, BROWSE, GROUP_DELETE, MAILBOX_READ, PAUSE, RESUME);
 
     /** Notice: the hub has taken back some of a consumer's messages. */
     public static final String LEASES_ENDED = "leases-ended";

@@ -57,7 +57,8 @@ public final class QueueSettings {
         long least = name.equals("leaseMillis") || name.equals("keyWindowMillis") ? 1 : 0;
         if (value instanceof Long number
                 && (number < least || (name.endsWith("Millis") && number > QueueFrames.LONGEST_MILLIS))) {
-            throw ErrorCode.INVALID.because("%s cannot be %d.".formatted(name, number));
+            throw ErrorCode.INVALID.because(
+                    "The setting %s cannot be %d.".formatted(name.replace("Millis", ""), number));
         }
         if (value instanceof String text && text.length() > LONGEST_DESCRIPTION) {
             throw ErrorCode.LIMIT.because("A description may have %d characters.".formatted(LONGEST_DESCRIPTION));

@@ -12,7 +12,7 @@ public final class QueueRepair {
     /**
      * Makes the queues in a store that has lost records agree with what is left. No hub may be using it.
      *
-     * @param remarks is told what each queue has and has lost, in a sentence
+     * @param remarks is told what has been lost, in a sentence
      */
     public static void mend(Store store, Consumer<String> remarks) {
         new Mending(store, remarks).run();

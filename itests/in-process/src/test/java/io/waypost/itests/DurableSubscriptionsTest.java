@@ -9,8 +9,10 @@ import io.waypost.client.Hub;
 import io.waypost.client.MessageQueue;
 import io.waypost.filter.Filter;
 import io.waypost.message.Message;
+import io.waypost.queued.QueueNames;
 import io.waypost.queued.QueueSettings;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -139,5 +141,17 @@ class DurableSubscriptionsTest {
 
         waiting.join();
         assertThat(Jobs.bodiesIn(alarms)).containsExactly("hot");
+    }
+
+    @Test
+    void aFilterThatCouldNotBeReadBackIsRefusedAndNotStored() {
+        Message request = Message.of(
+                Map.of("queue", "alarms", "pattern", "t", "filter", "not ".repeat(31) + "a not between 1 and 2"));
+
+        assertThat(failureOf(client.action(QueueNames.BIND).request(request)::join))
+                .hasMessageContaining("32");
+
+        hub.restart();
+        assertThat(hub.problems()).isEmpty();
     }
 }

@@ -49,4 +49,15 @@ class MemoryQueueTest extends QueueContract {
         assertThat(failureOf(() -> producer.queue("lasting").create(kind())))
                 .hasMessageContaining("is on disk, and that cannot change");
     }
+
+    @Test
+    void itsDeadLettersCannotServeAQueueOnDisk() {
+        producer.queue("other/dead").create(kind());
+        Jobs.put(producer.queue("lasting"), "a");
+
+        assertThat(failureOf(() -> Jobs.put(producer.queue("other"), "a")))
+                .hasMessageContaining("dead letters in memory");
+        assertThat(failureOf(() -> producer.queue("lasting/dead").create(kind())))
+                .hasMessageContaining("dead letters in memory");
+    }
 }

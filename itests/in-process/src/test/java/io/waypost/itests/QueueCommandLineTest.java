@@ -125,10 +125,35 @@ class QueueCommandLineTest {
 
         assertThat(Files.readAllLines(log)).containsExactly("good $(touch x) 1", "bad 1", "bad 2");
         assertThat(run("queue-browse", "jobs/dead").succeeds())
-                .endsWith("  admin  (dead for default after 2 attempts: The command exited with 3.)  bad\n");
+                .endsWith("  admin  (dead for default at attempt 2: The command exited with 3.)  bad\n");
         assertThat(run("queue-replay", "jobs").succeeds()).isEqualTo("Replayed 1 message to the queue \"jobs\".\n");
         assertThat(Jobs.bodiesIn(jobs)).containsExactly("bad");
         assertThat(jobs.deadLetters().size()).isZero();
+    }
+
+    @Test
+    void workThatTimesOutFinishesItsMessageAndLeavesTheNext() {
+        Jobs.put(jobs, "a", "b");
+
+        run("work", "jobs", "--timeout", "0.5", "--", "sleep", "2").succeeds();
+
+        Jobs.of(jobs, 2).next("b", 1);
+    }
+
+    @Test
+    void slipsOfTheFingerAreNamed() {
+        runWith("piped\n", "put", "jobs").fails(2, "Give --lines or --stdin");
+        run("put", "jobs", "a", "--key", "k").fails(2, "--idempotency-key");
+        run("queue-import", "jobs.jsonl").fails(2, "Name the queue first");
+        run("take", "jbos", "--count", "0")
+                .says("taking from jbos, a new queue")
+                .succeeds();
+        run("take", "jbos", "--count", "0", "--group", "defualt")
+                .says("taking from jbos in the new group defualt")
+                .succeeds();
+
+        runWith("two\nlines", "put", "jobs", "--stdin").succeeds();
+        assertThat(Jobs.bodiesIn(jobs)).containsExactly("two\nlines");
     }
 
     @Test
@@ -151,6 +176,8 @@ class QueueCommandLineTest {
         client.mailbox("admin").tell(Message.ofText("new"));
         assertThat(following.succeeds()).contains("\"body\":\"new\"");
         assertThat(run("inbox", "admin").succeeds()).isEmpty();
+        run("tell", "admin/old", "unread").succeeds();
+        assertThat(run("mailbox-delete", "admin/old", "--yes").succeeds()).endsWith("with 1 message.\n");
     }
 
     @Test
@@ -235,7 +262,7 @@ class QueueCommandLineTest {
         Run run = run("queue-import", "jobs", file.toString());
 
         run.fails(2, cause);
-        assertThat(run.err.toString(UTF_8)).contains("Line 20001", "Nothing was imported");
+        assertThat(run.err.toString(UTF_8)).contains("Line 20001", "Nothing is confirmed");
         assertThat(jobs.size()).isZero();
     }
 }

@@ -64,7 +64,7 @@ class QueuePermissionsTest {
                         QueueNames.PURGE,
                         QueueNames.DELETE,
                         QueueNames.REPLAY,
-                        QueueNames.PAUSE,
+                        QueueNames.MAILBOX_DELETE,
                         QueueNames.MAILBOX_LIST)
                 .forEach(action ->
                         assertDenied(ann.action(action).request(Message.of("queue", "jobs"))::join, "may not call"));
@@ -119,8 +119,13 @@ class QueuePermissionsTest {
                 .hasMessageContaining("maxFilterBytes");
         assertThat(failureOf(() -> jobs.putAll(Collections.nCopies(10_001, Message.EMPTY))))
                 .hasMessageContaining("10000 messages");
-        hub.setForQueues("definitionBudgetBytes", 3500);
+        hub.setForQueues("maxFilterBytes", 1000).setForQueues("definitionBudgetBytes", 5000);
+        assertThat(failureOf(() ->
+                        Jobs.bodiesIn(jobs.where(Filter.parse("a contains 'x' or ".repeat(16) + "a contains 'y'")))))
+                .hasMessageContaining("16 times");
         assertThat(failureOf(() -> jobs.bind("t"))).hasMessageContaining("definitionBudgetBytes");
+        assertThat(userWho("take #").queue("jobs").group("one").take(Duration.ZERO))
+                .isEmpty();
     }
 
     @ParameterizedTest

@@ -4,6 +4,8 @@ import static io.waypost.itests.Recorder.failureOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.waypost.client.Hub;
 import io.waypost.client.MessageQueue;
 import io.waypost.client.QueueConsumer;
@@ -78,12 +80,24 @@ class QueuedCallsTest {
 
         void ask(Consumer<String> answer);
 
+        void draw(Shape shape);
+
+        void load(Class<?> type);
+
         CompletableFuture<Void> later(String file);
 
         static void shutDown() {
             throw new AssertionError("No call may reach this.");
         }
     }
+
+    record Draft(int number, List<String> lines, Quality quality) {}
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
+    @JsonSubTypes(@JsonSubTypes.Type(Circle.class))
+    sealed interface Shape {}
+
+    record Circle(int radius) implements Shape {}
 
     interface Maintenance {
 
@@ -153,6 +167,7 @@ class QueuedCallsTest {
         printer.print(Quality.DRAFT);
         printer.accept(page);
         printer.all(true, 'x', new byte[] {1, -2}, Double.NaN, Set.of(Quality.FINE), Map.of("k", List.of(page)), page);
+        printer.draw(new Circle(2));
         printer.later("b.pdf").join();
 
         for (Spy spy : spies) {
@@ -173,6 +188,7 @@ class QueuedCallsTest {
                             Set.of(Quality.FINE),
                             Map.of("k", List.of(page)),
                             Map.of("number", 1, "lines", page.lines(), "quality", "FINE"));
+            assertThat(spy.next()).containsExactly("draw", new Circle(2));
             assertThat(spy.next()).containsExactly("later", "b.pdf");
         }
     }
@@ -205,6 +221,8 @@ class QueuedCallsTest {
         Stream.of("close", "shutDown", "toString", "wait").forEach(printing::invoke);
         printing.invoke("print", "a.pdf", "two");
         printing.invoke("print", (short) 1);
+        printing.invoke("accept", new Draft(1, List.of(), Quality.FINE));
+        printer.load(Runtime.class);
         printing.put(Message.ofText("no call")).join();
         printer.wake();
 
@@ -220,6 +238,8 @@ class QueuedCallsTest {
                                 "no method \"wait\"",
                                 "do not fit",
                                 "Call through a typed proxy",
+                                "Draft",
+                                "a class cannot be an argument",
                                 "not a call"),
                         (reason, part) -> assertThat(reason).contains(part));
     }

@@ -11,6 +11,7 @@ import io.waypost.queued.DeadLetter;
 import io.waypost.queued.Entry;
 import io.waypost.text.Printable;
 import io.waypost.text.Utf8;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -159,7 +160,7 @@ final class EntryJson {
     private static Optional<Long> time(Map<String, @Nullable Object> json, String name) {
         try {
             return text(json, name).map(text -> Instant.parse(text).toEpochMilli());
-        } catch (java.time.DateTimeException | ArithmeticException e) {
+        } catch (DateTimeException | ArithmeticException e) {
             throw ErrorCode.INVALID.because("\"%s\" is not a time such as 2030-01-31T12:00:00Z.".formatted(name), e);
         }
     }

@@ -62,6 +62,7 @@ final class Feed implements Observer {
     private final List<Item> unflushed = new ArrayList<>();
     private volatile boolean finished;
     private boolean writing;
+    private Runnable beforeClosing = () -> {};
     private @Nullable BooleanSupplier exhausted;
 
     boolean hasOptions() {
@@ -70,6 +71,10 @@ final class Feed implements Observer {
 
     long count() {
         return count == null ? Long.MAX_VALUE : count;
+    }
+
+    void beforeClosing(Runnable action) {
+        beforeClosing = action;
     }
 
     /** Also ends whenever nothing has come for a moment, and that says yes. */
@@ -132,6 +137,7 @@ final class Feed implements Observer {
                         .ifPresent(terminal::note);
                 print(printer);
             } finally {
+                beforeClosing.run();
                 finished = true;
                 room.release(CAPACITY_BYTES);
                 finish(printer);

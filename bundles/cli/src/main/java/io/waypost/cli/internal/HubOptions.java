@@ -119,6 +119,9 @@ final class HubOptions {
                 && Files.exists(local.certificateAuthority())) {
             connector.trust(local.certificateAuthority());
         }
+        if (key != null && certificate == null) {
+            throw ErrorCode.INVALID.because("--key is the key of a --cert. For a put, you may mean --idempotency-key.");
+        }
         if (certificate != null) {
             connector.certificate(certificate, key == null ? certificate : key);
         }

@@ -114,7 +114,14 @@ public final class Main implements Terminal {
             ((Verb) parsed.subcommand().commandSpec().userObject()).run(this);
             return 0;
         } catch (ParameterException e) {
-            return fail(ErrorCode.INVALID, Verbs.explain(e));
+            boolean unknownVerb = e instanceof CommandLine.UnmatchedArgumentException
+                    && e.getCommandLine().getParent() == null;
+            return fail(
+                    ErrorCode.INVALID,
+                    Verbs.explain(e)
+                            + (unknownVerb
+                                    ? " Those that manage users, pause queues or back up are in Karaf's shell."
+                                    : ""));
         } catch (WaypostException e) {
             return fail(e.code(), e.getMessage());
         } catch (IOException | InterruptedException e) {

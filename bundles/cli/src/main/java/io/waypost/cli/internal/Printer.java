@@ -14,6 +14,7 @@ import java.io.BufferedOutputStream;
 import java.io.Flushable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.temporal.ChronoUnit;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -65,9 +66,7 @@ final class Printer implements Flushable {
         if (generator == null) {
             Stamp stamp = message.stamp().orElseThrow();
             String before = Stream.of(
-                            stamp.time()
-                                    .truncatedTo(java.time.temporal.ChronoUnit.SECONDS)
-                                    .toString(),
+                            stamp.time().truncatedTo(ChronoUnit.SECONDS).toString(),
                             stamp.sender().user(),
                             remark.isEmpty() ? "" : "(" + remark + ")",
                             Report.cell(message.attributes()))

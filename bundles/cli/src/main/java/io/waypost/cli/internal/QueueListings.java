@@ -163,7 +163,7 @@ public final class QueueListings {
         private static String remarkOn(Entry entry) {
             DeadLetter fate = entry.deadLetter();
             if (fate != null) {
-                return "dead%s after %d attempts: %s"
+                return "dead%s at attempt %d: %s"
                         .formatted(
                                 fate.group().isEmpty() ? "" : " for " + fate.group(), fate.attempts(), fate.reason());
             }

@@ -153,7 +153,9 @@ public final class QueueMoves {
         @Override
         void run(Terminal terminal, Hub hub) throws IOException {
             Path source = isStream(file) ? null : terminal.resolve(requireNonNull(file));
-            hub.flush();
+            if (file == null && queue.matches("(?i).*\\.jsonl?")) {
+                throw ErrorCode.INVALID.because("Name the queue first, and then the file.");
+            }
             Batcher<Entry> batches = new Batcher<>(hub.limits(), hub.queue(queue)::importAll);
             try {
                 if (source != null && Files.isRegularFile(source)) {
@@ -168,8 +170,8 @@ public final class QueueMoves {
                 batches.flush();
             } catch (WaypostException e) {
                 String outcome = batches.confirmed() == 0
-                        ? "Nothing was imported."
-                        : "Only the first %s were imported.".formatted(messages(batches.confirmed()));
+                        ? "Nothing is confirmed as imported."
+                        : "Only the first %d are confirmed as imported.".formatted(batches.confirmed());
                 throw e.code().because(e.getMessage() + " " + outcome, e);
             }
             say(terminal, "Imported %2$s to the queue %1$s.", messages(batches.confirmed()));

@@ -3,7 +3,9 @@ package io.waypost.cli.internal;
 import io.waypost.ErrorCode;
 import io.waypost.cli.Consent;
 import io.waypost.cli.Progress;
+import io.waypost.cli.Report;
 import io.waypost.cli.Terminal;
+import io.waypost.cli.Verb;
 import io.waypost.client.Hub;
 import io.waypost.message.Message;
 import io.waypost.queued.QueueNames;
@@ -60,6 +62,29 @@ public final class QueueRemovals {
                     terminal,
                     "Deleted the queue %s with %s.",
                     messages(ask(hub, QueueNames.DELETE, Map.of()).integer("count")));
+        }
+    }
+
+    @Command(
+            name = "mailbox-delete",
+            description = "Deletes a mailbox unread, such as that of a user who has been removed.")
+    public static final class DeleteMailbox implements Verb {
+
+        @Parameters(paramLabel = "MAILBOX", description = "As mailbox-list shows it.")
+        private String mailbox = "";
+
+        @Mixin
+        private Consent consent = new Consent();
+
+        @Override
+        public void run(Terminal terminal) throws IOException {
+            consent.require(
+                    terminal, "Delete the mailbox %s with all its entries?".formatted(Printable.quote(mailbox)));
+            long count = terminal.ask(QueueNames.MAILBOX_DELETE, Message.of("mailbox", mailbox))
+                    .integer("count");
+            Report.println(
+                    terminal,
+                    "Deleted the mailbox %s with %s.".formatted(Printable.quote(mailbox), QueueVerb.messages(count)));
         }
     }
 

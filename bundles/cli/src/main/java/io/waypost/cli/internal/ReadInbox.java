@@ -17,10 +17,12 @@ import picocli.CommandLine.Parameters;
 /** Prints a mailbox's entries, and so removes them. */
 @Command(
         name = "inbox",
-        description =
-                "Prints the entries of your mailbox, each with its time and sender, and removes what it has written.",
+        description = {
+            "Prints the entries of your mailbox, each with its time and sender, and removes what it has written.",
+            "Only its owner may: bin/waypost takes --user, and Karaf's shell asks for the owner's password."
+        },
         footerHeading = "%nExample:%n",
-        footer = "  inbox ann --user ann --follow")
+        footer = "  inbox ann --follow")
 public final class ReadInbox implements Verb {
 
     @Parameters(paramLabel = "MAILBOX", description = "Your user's name, or a name below that.")
@@ -43,7 +45,7 @@ public final class ReadInbox implements Verb {
     @Override
     public void run(Terminal terminal) throws IOException, InterruptedException {
         QueueNames.checkMailbox(mailbox);
-        Supplier<Hub> client = () -> terminal.connect("waypost inbox", Message.EMPTY);
+        Supplier<Hub> client = () -> terminal.connectAs(QueueNames.ownerOf(mailbox), "waypost inbox");
         if (peek && follow) {
             throw ErrorCode.INVALID.because("--peek shows what is there now, so it does not go with --follow.");
         }

@@ -1,5 +1,6 @@
 package io.waypost.cli.internal;
 
+import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.cli.Report;
 import io.waypost.cli.Terminal;
@@ -38,7 +39,14 @@ abstract class StoringVerb extends SendingVerb {
             description = "Stores nothing if this key has been seen. With lines, each has KEY:1, KEY:2 and so on.")
     private @Nullable String key;
 
+    @Option(names = "--stdin", description = "Sends all of standard input as one body.")
+    private boolean wholeInput;
+
     private @Nullable Batcher<Message> batcher;
+
+    boolean isGivenMessages() {
+        return hasBody() || readsLines() || wholeInput;
+    }
 
     PutOption[] options(@Nullable Duration delay, long number) {
         return Stream.of(
@@ -51,6 +59,9 @@ abstract class StoringVerb extends SendingVerb {
 
     void store(Terminal terminal, String clientName, @Nullable Duration delay, Function<Hub, Destination> destination)
             throws IOException {
+        if (wholeInput && (hasBody() || readsLines())) {
+            throw ErrorCode.INVALID.because("--stdin is the body, so it goes with neither BODY nor lines.");
+        }
         Message given = checkedMessage();
         try (Hub hub = terminal.connect(clientName, Message.EMPTY)) {
             Destination target = destination.apply(hub);
@@ -60,7 +71,8 @@ abstract class StoringVerb extends SendingVerb {
             if (readsLines()) {
                 storeLines(terminal, hub.limits(), given, batches);
             } else {
-                batches.add(given, given.size());
+                Message only = withInput(terminal, given, hub.limits());
+                batches.add(only, only.size());
                 batches.flush();
             }
         } finally {
@@ -72,6 +84,21 @@ abstract class StoringVerb extends SendingVerb {
                                     confirmed(),
                                     repeated == 0 ? "" : ", of which %d had been stored before".formatted(repeated)));
         }
+    }
+
+    private Message withInput(Terminal terminal, Message given, MessageLimits limits) throws IOException {
+        if (wholeInput) {
+            byte[] body = terminal.in().readNBytes(limits.bytes() + 1);
+            if (body.length > limits.bytes()) {
+                throw ErrorCode.LIMIT.because(
+                        "The input is over the limit of %d bytes (maxMessageBytes).".formatted(limits.bytes()));
+            }
+            return given.withBody(body);
+        }
+        if (!hasBody() && given.size() == 0 && terminal.hasInput()) {
+            throw ErrorCode.INVALID.because("The message would be empty, and there is input. Give --lines or --stdin.");
+        }
+        return given;
     }
 
     private long confirmed() {

@@ -18,7 +18,10 @@ import picocli.CommandLine.Parameters;
 /** Prints a queue's messages, and so uses them up. */
 @Command(
         name = "take",
-        description = "Prints the body of each message in a queue, one a line, and acknowledges what it has written.",
+        description = {
+            "Prints the body of each message in a queue, one a line, and acknowledges what it has written.",
+            "What goes into a pipe is written, whether or not it is read. For a few, give --count; for a look, use queue-browse."
+        },
         footerHeading = "%nExamples:%n",
         footer = {
             "  take thumbnails --count 10 --timeout 30",
@@ -42,8 +45,9 @@ public final class Take implements Verb {
     public void run(Terminal terminal) throws IOException, InterruptedException {
         Function<Hub, Taking> taking = group.of(queue);
         feed.run(terminal, json, () -> terminal.connect("waypost take", Message.EMPTY), hub -> {
+            String news = group.newsOf(hub, queue);
             new JobPrinter(feed, Take::print).start(taking.apply(hub));
-            return "taking from " + queue;
+            return "taking from " + queue + news;
         });
     }
 

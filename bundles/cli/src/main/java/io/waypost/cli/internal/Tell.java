@@ -30,30 +30,29 @@ public final class Tell extends StoringVerb {
     @Override
     public void run(Terminal terminal) throws IOException {
         QueueNames.checkMailbox(mailbox);
-        if (hasBody() || readsLines()) {
+        if (isGivenMessages()) {
             store(terminal, "waypost tell", null, hub -> hub.mailbox(mailbox)::tellAll);
             return;
         }
         Message given = toMessage();
         try (Hub hub = terminal.connect("waypost tell", Message.EMPTY)) {
             long told = 0;
-            long misunderstood = 0;
+            boolean misunderstood = false;
             for (String line = next(terminal); !line.strip().equalsIgnoreCase("quit"); line = next(terminal)) {
                 Matcher say = SAY.matcher(line);
                 if (say.matches()) {
-                    Terminal.await(hub.mailbox(mailbox)
+                    boolean isNew = Terminal.await(hub.mailbox(mailbox)
                             .tell(given.withBody(Utf8.encode(say.group(1))), options(null, ++told)));
-                    Report.println(terminal, "sent: " + Printable.escape(say.group(1)));
+                    Report.println(terminal, (isNew ? "sent: " : "sent before: ") + Printable.escape(say.group(1)));
                 } else if (!line.isBlank()) {
-                    misunderstood++;
+                    misunderstood = true;
                     terminal.note("Type \"say\" and a message, or \"quit\". %s was not sent."
                             .formatted(Printable.quote(line)));
                 }
             }
-            if (misunderstood > 0 && !terminal.isScreen()) {
+            if (misunderstood && !terminal.isScreen()) {
                 throw ErrorCode.INVALID.because(
-                        "%d lines did not start with \"say\". To send each line as it is, give --lines."
-                                .formatted(misunderstood));
+                        "Not every line started with \"say\". To send each as it is, give --lines.");
             }
         }
     }

@@ -15,10 +15,15 @@ import io.waypost.text.Printable;
 import io.waypost.text.Utf8;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,6 +44,12 @@ public final class Work implements Verb, JobListener {
     /** Linux takes 128 KiB in one variable. */
     private static final int LONGEST_VARIABLE = 100_000;
 
+    /** Ctrl-C reaches the command too, which may end of it, with a code above this, a moment before this process hears. */
+    private static final int KILLED = 128;
+
+    private static final long SIGNAL_MILLIS = 200;
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
     @Parameters(index = "0", paramLabel = "QUEUE", description = "Made if it is not there.")
     private String queue = "";
 
@@ -51,28 +62,59 @@ public final class Work implements Verb, JobListener {
     @Mixin
     private Feed feed = new Feed();
 
+    /** Held while a message is worked on. */
+    private final Lock busy = new ReentrantLock(true);
+
+    private final CountDownLatch signalled = new CountDownLatch(1);
+    private final CountDownLatch ended = new CountDownLatch(1);
     private volatile @Nullable Process running;
-    private volatile boolean stopping;
+    private volatile boolean finishing;
 
     @Override
     public void run(Terminal terminal) throws IOException, InterruptedException {
         Function<Hub, Taking> taking = group.of(queue);
-        // A command that outlived this process would do the job beside whoever is given it next.
-        Thread atExit = new Thread(this::stop);
+        Thread atExit = new Thread(this::stopAtExit);
         Runtime.getRuntime().addShutdownHook(atExit);
+        feed.beforeClosing(this::finishJob);
         try {
             feed.run(terminal, false, () -> terminal.connect("waypost work", Message.EMPTY), hub -> {
+                String news = group.newsOf(hub, queue);
                 taking.apply(hub).inFlight(1).keepAlive().atMost(feed.count()).consume(this);
-                return "working on " + queue;
+                return "working on " + queue + news;
             });
         } finally {
-            stop();
-            Runtime.getRuntime().removeShutdownHook(atExit);
+            ended.countDown();
+            if (signalled.getCount() > 0) {
+                Runtime.getRuntime().removeShutdownHook(atExit);
+            }
         }
     }
 
-    private void stop() {
-        stopping = true;
+    /** Waits for the message in hand. */
+    private void finishJob() {
+        finishing = true;
+        busy.lock();
+        try {
+            running = null;
+        } finally {
+            busy.unlock();
+        }
+    }
+
+    /** A command that outlived this process would do the job beside whoever is given it next. */
+    private void stopAtExit() {
+        finishing = true;
+        signalled.countDown();
+        stopCommand();
+        feed.end(ErrorCode.CLOSED.because("Stopped."));
+        try {
+            ended.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void stopCommand() {
         Optional.ofNullable(running).ifPresent(process -> {
             process.descendants().forEach(ProcessHandle::destroy);
             process.destroy();
@@ -81,23 +123,33 @@ public final class Work implements Verb, JobListener {
 
     @Override
     public void onJob(Job job) throws InterruptedException {
-        Process process;
+        busy.lock();
         try {
-            process = builderFor(job).start();
+            if (finishing) {
+                job.putBack();
+            } else {
+                work(job);
+            }
         } catch (IOException e) {
+            finishing = true;
             job.putBack();
             feed.end(ErrorCode.INVALID.because(WaypostException.describe(e) + ". No message was used up."));
-            return;
+        } finally {
+            busy.unlock();
         }
+    }
+
+    private void work(Job job) throws IOException, InterruptedException {
+        Process process = builderFor(job).start();
         running = process;
-        if (stopping) {
-            stop();
+        if (signalled.getCount() == 0) {
+            stopCommand();
         }
         boolean read = feed(process, job.message());
         int exit = process.waitFor();
         if (exit == 0) {
             job.ack();
-        } else if (stopping) {
+        } else if (signalled.await(exit > KILLED ? SIGNAL_MILLIS : 0, TimeUnit.MILLISECONDS)) {
             job.putBack();
         } else {
             job.release("The command exited with %d.".formatted(exit));

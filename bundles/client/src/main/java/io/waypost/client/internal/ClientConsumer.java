@@ -8,10 +8,12 @@ import io.waypost.bytes.ByteWriter;
 import io.waypost.client.Gap;
 import io.waypost.client.QueueConsumer;
 import io.waypost.queued.QueueFrames;
+import io.waypost.time.Ticker;
 import io.waypost.wire.Frames;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A consumer that the hub is asked for again whenever it forgets. Any thread may call it. */
@@ -20,12 +22,19 @@ final class ClientConsumer extends Standing implements QueueConsumer {
     /** How long a listener gets to finish its message. */
     static final long PATIENCE_NANOS = Duration.ofSeconds(5).toNanos();
 
+    /** How long the job of a single take may still be acknowledged after its lease has ended. */
+    private static final int LATE_ACK_TICKS = Ticker.ticks(Duration.ofMinutes(5));
+
+    /** Completes with why it has ended. */
+    final CompletableFuture<WaypostException> end = new CompletableFuture<>();
+
     final Leases leases;
     final JobReader reader;
 
     private final ClientQueues client;
     private final Wish wish;
     private volatile @Nullable Pending lastAsked;
+    private int spentTicks;
 
     ClientConsumer(ClientQueues client, Wish wish, JobReader reader) {
         super(client.standings.newQueue(reader));
@@ -86,16 +95,21 @@ final class ClientConsumer extends Standing implements QueueConsumer {
         reader.stop();
         leases.forget();
         client.forget(this);
+        end.complete(ClientHub.closedFailure());
     }
 
     void tick() {
         if (wish.is(Wish.Manner.KEEP_ALIVE)) {
             leases.keepAlive();
         }
+        if (wish.is(Wish.Manner.SINGLE) && leases.isSpent() && ++spentTicks > LATE_ACK_TICKS) {
+            cancel();
+        }
     }
 
     /** For when the hub has ended it for good. */
     void ended(ErrorCode code, String reason) {
+        end.complete(code.because(reason));
         synchronized (client.standings) {
             detach(false);
         }

@@ -293,6 +293,7 @@ public final class ClientHub implements Hub {
             }
         }
         failures.throwUnreported();
+        queues.settlements.throwIfLost();
     }
 
     /** Puts are sent again after a lost connection, and so then is this. */

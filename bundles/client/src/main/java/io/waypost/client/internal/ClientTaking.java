@@ -1,7 +1,5 @@
 package io.waypost.client.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.client.Gap;
@@ -53,7 +51,7 @@ class ClientTaking implements Taking {
     @Override
     public Taking where(Filter filter) {
         checkQueue();
-        return with(wish.where(requireNonNull(filter)));
+        return with(wish.where(wish.filter().and(filter)));
     }
 
     @Override
@@ -108,11 +106,13 @@ class ClientTaking implements Taking {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // It cannot fail.
     public Optional<Job> take(Duration wait) {
         long millis = QueueFrames.millisOf(wait);
         Handover handover = new Handover();
         ClientConsumer consumer = client.newConsumer(
                 wish.withInFlight(1).withAtMost(1).with(Wish.Manner.MANUAL).with(Wish.Manner.SINGLE), handover);
+        consumer.end.thenAccept(handover.job::completeExceptionally);
         boolean coming = consumer.open();
         try {
             return Optional.of(handover.job.get(
@@ -133,7 +133,7 @@ class ClientTaking implements Taking {
             consumer.cancel();
             return Optional.empty();
         }
-        return Optional.of(handover.job.join());
+        return Optional.of(Pending.await(handover.job));
     }
 
     private static final class Handover implements JobListener {

@@ -10,7 +10,8 @@ import io.waypost.queued.EntryCodec;
 import io.waypost.text.Printable;
 import io.waypost.time.LogThrottle;
 import java.time.Duration;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,7 +28,7 @@ final class JobReader implements ListenerQueue.Reader {
     private final LogThrottle throttle = new LogThrottle(Duration.ofSeconds(10));
     private @Nullable Leases leases;
     private @Nullable Thread caller;
-    private @Nullable Runnable afterCall;
+    private final List<Runnable> afterCall = new ArrayList<>(0);
     private boolean stopped;
 
     JobReader(Wish wish, JobListener listener, Settlements settlements) {
@@ -57,7 +58,7 @@ final class JobReader implements ListenerQueue.Reader {
             ClientJob job = new ClientJob(own, number, frame.readLong(), frame.readVarint(), codec.read(frame));
             if (begin(own, job)) {
                 handle(own, job);
-                end().ifPresent(Runnable::run);
+                end().forEach(Runnable::run);
             }
         }
         settlements.signal();
@@ -91,12 +92,14 @@ final class JobReader implements ListenerQueue.Reader {
         }
     }
 
-    private synchronized Optional<Runnable> end() {
+    /** Returns what waited for the call to end. */
+    private synchronized List<Runnable> end() {
         caller = null;
-        if (stopped) {
-            notifyAll();
+        if (!stopped) {
+            return List.of();
         }
-        return Optional.ofNullable(afterCall);
+        notifyAll();
+        return List.copyOf(afterCall);
     }
 
     synchronized void stop() {
@@ -114,7 +117,7 @@ final class JobReader implements ListenerQueue.Reader {
         synchronized (this) {
             stopped = true;
             if (Thread.currentThread().equals(caller)) {
-                afterCall = action;
+                afterCall.add(action);
                 return;
             }
             try {
@@ -131,6 +134,11 @@ final class JobReader implements ListenerQueue.Reader {
     @Override
     public void gap(Gap gap) throws Exception {
         listener.onGap(gap);
+    }
+
+    @Override
+    public boolean limitsItself() {
+        return true;
     }
 
     @Override

@@ -16,8 +16,6 @@ import java.util.Set;
  */
 final class Leases {
 
-    private static final long USUAL_LEASE_MILLIS = 30_000;
-
     private final int inbox;
     private final Wish wish;
     private final Settlements settlements;
@@ -84,6 +82,11 @@ final class Leases {
         return handedOver;
     }
 
+    /** Whether it has handed over all that it may, and has none of that on lease. */
+    synchronized boolean isSpent() {
+        return handedOver >= wish.atMost() && open.isEmpty();
+    }
+
     /** Returns whether the listener is to have it. */
     synchronized boolean begin(ClientJob job) {
         if (job.number <= base) {
@@ -123,6 +126,8 @@ final class Leases {
             }
             if (leased || (verb == QueueFrames.ACK && job.number > base)) {
                 settlements.add(inbox, verb, job, millis, reason);
+            } else if (job.number <= base) {
+                settlements.drop();
             }
         }
         settlements.signal();
@@ -149,15 +154,14 @@ final class Leases {
         }
     }
 
-    /** Extends each lease when a third of it has passed. */
+    /** Extends each lease when a third of it has passed. Where that is the queue's, the hub grants at least a second. */
     synchronized void keepAlive() {
-        long millis = wish.leaseMillis() > 0 ? wish.leaseMillis() : USUAL_LEASE_MILLIS;
-        int period = Ticker.ticks(Duration.ofMillis(millis / 3));
+        int period = Ticker.ticks(Duration.ofMillis(Math.max(1000, wish.leaseMillis()) / 3));
         ticks++;
         for (ClientJob job : open.values()) {
             if (ticks - job.extended >= period) {
                 job.extended = ticks;
-                settlements.add(inbox, QueueFrames.EXTEND, job, millis, "");
+                settlements.add(inbox, QueueFrames.EXTEND, job, 0, "");
             }
         }
     }

@@ -164,6 +164,10 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
     }
 
     private void answer(int id, Object result) {
+        if (id == Settlements.ID) {
+            receivers.queues().settlements.confirmed();
+            return;
+        }
         Pending pending = outgoing.answered(id);
         if (pending != null) {
             pending.complete(result);

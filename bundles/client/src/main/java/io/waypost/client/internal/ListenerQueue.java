@@ -38,6 +38,11 @@ final class ListenerQueue implements Runnable {
 
         void gap(Gap gap) throws Exception;
 
+        /** Whether it grants the hub credit, so that what is queued for it need never stop the client from reading. */
+        default boolean limitsItself() {
+            return false;
+        }
+
         /** For the log. */
         default String describe(Gap gap) {
             return gap.toString();
@@ -163,7 +168,9 @@ final class ListenerQueue implements Runnable {
         synchronized (this) {
             bytes += change;
         }
-        backlog.changed(this, change);
+        if (!reader.limitsItself()) {
+            backlog.changed(this, change);
+        }
     }
 
     synchronized long bytes() {

@@ -142,7 +142,7 @@ final class SendQueue {
     private int begin(Batch batch, int type, @Nullable Pending pending) {
         int start = Frames.begin(batch.bytes, type);
         if (pending != null) {
-            lastId = lastId % Integer.MAX_VALUE + 1;
+            lastId = lastId % (Settlements.ID - 1) + 1;
             pending.id = lastId;
             pending.made = now;
             pending.start = start;
@@ -262,12 +262,17 @@ final class SendQueue {
                 batch.pendings.removeIf(pending -> pending.hasTimeout()
                         ? pending.isLate(nanoTime) && withdraw(batch, pending) && late.add(pending)
                         : isOverdue(pending.made)
-                                && (pending.put == null || withdraw(batch, pending))
+                                && (staysQueued(batch, pending) || withdraw(batch, pending))
                                 && overdue.add(pending));
             }
         }
         late.forEach(pending -> pending.timeOut(" The request was never sent."));
         overdue.forEach(Pending::giveUp);
+    }
+
+    /** A consumer is asked for anew, and the old request would then replace the new. */
+    private static boolean staysQueued(Batch batch, Pending pending) {
+        return pending.put == null && batch.bytes.array()[pending.start] != Frames.CONSUME;
     }
 
     /** A request that its sender has given up becomes a PING, so that it does not take effect long after. */

@@ -6,6 +6,7 @@ import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.client.QueueConsumer;
 import io.waypost.message.Message;
+import io.waypost.text.Printable;
 import io.waypost.time.Threads;
 import io.waypost.transport.LocalTransport;
 import java.lang.reflect.Proxy;
@@ -13,11 +14,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
@@ -42,19 +42,19 @@ public final class ServiceConsumer {
     private final LocalTransport transport;
     private final BundleContext context;
     private final ServiceReference<Object> reference;
-    private final Set<String> groupsInUse;
+    private final Set<List<String>> groupsInUse;
     private final String bundle;
     private final List<QueueConsumer> consumers = new CopyOnWriteArrayList<>();
     private List<String> wanted = List.of();
     private @Nullable ExecutorService thread;
     private volatile @Nullable LocalHubs hubs;
-    private volatile @Nullable String claimedGroup;
+    private final List<List<String>> claimed = new CopyOnWriteArrayList<>();
 
     ServiceConsumer(
             LocalTransport transport,
             BundleContext context,
             ServiceReference<Object> reference,
-            Set<String> groupsInUse) {
+            Set<List<String>> groupsInUse) {
         this.transport = transport;
         this.context = context;
         this.reference = reference;
@@ -84,7 +84,7 @@ public final class ServiceConsumer {
 
     synchronized void restartIfChanged() {
         if (!wanted.equals(properties())) {
-            stop();
+            stop(false);
             start();
         }
     }
@@ -100,10 +100,8 @@ public final class ServiceConsumer {
                 types.add(Class.forName(type, false, service.getClass().getClassLoader()));
             }
             ClientHub hub = (ClientHub) own.connect(bundle, Message.EMPTY);
-            String group = texts(GROUP).stream().findFirst().orElseGet(() -> claimGroup(service, types.get(0)));
-            for (String queue : texts(QUEUE)) {
-                consumers.add(insist(() -> hub.queue(queue).register(group, types, service)));
-            }
+            String group = texts(GROUP).stream().findFirst().orElseGet(() -> claimUsualGroup(service, types.get(0)));
+            insist(queue -> hub.queue(queue).register(group, types, service));
         } catch (ClassNotFoundException | WaypostException e) {
             if (!Thread.currentThread().isInterrupted()) {
                 LOG.error(
@@ -117,55 +115,55 @@ public final class ServiceConsumer {
         }
     }
 
-    /** The name must be the same at each start, which a lambda's class is not. */
-    private String claimGroup(Object service, Class<?> type) {
+    /** The name must be the same at each start, which a lambda's class is not, and nor is the order of two services. */
+    private String claimUsualGroup(Object service, Class<?> type) {
         Class<?> own = service.getClass();
-        String usual = bundle + "/"
-                + texts("component.name").stream()
+        String property = texts("service.factoryPid").isEmpty() ? "component.name" : Constants.SERVICE_PID;
+        String name = bundle + "/"
+                + texts(property).stream()
                         .findFirst()
                         .orElse((own.isSynthetic() || Proxy.isProxyClass(own) ? type : own).getName());
-        String name = usual;
-        for (int next = 2; !groupsInUse.add(name); next++) {
-            name = usual + "-" + next;
+        for (String queue : texts(QUEUE)) {
+            if (!groupsInUse.add(List.of(queue, name))) {
+                throw ErrorCode.INVALID.because("Another has the group %s there. Give each a %s property."
+                        .formatted(Printable.quote(name), GROUP));
+            }
+            claimed.add(List.of(queue, name));
         }
-        claimedGroup = name;
         return name;
     }
 
     /** A rule may be added, and the queues may start, at any time. */
-    private QueueConsumer insist(Supplier<QueueConsumer> registration) throws InterruptedException {
-        for (boolean first = true; ; first = false) {
-            try {
-                return registration.get();
-            } catch (WaypostException e) {
-                if (e.code() == ErrorCode.INVALID || e.code() == ErrorCode.CLOSED) {
-                    throw e;
-                }
-                if (first) {
-                    LOG.warn(
-                            "A service of bundle {} gets no calls from {} yet. {}",
-                            bundle,
-                            texts(QUEUE),
-                            e.getMessage());
+    private void insist(Function<String, QueueConsumer> registration) throws InterruptedException {
+        List<String> left = new ArrayList<>(texts(QUEUE));
+        for (boolean first = true; !left.isEmpty(); first = false) {
+            Thread.sleep(first ? 0 : PAUSE.toMillis());
+            for (String queue : List.copyOf(left)) {
+                try {
+                    consumers.add(registration.apply(queue));
+                    left.remove(queue);
+                } catch (WaypostException e) {
+                    if (first && !Thread.currentThread().isInterrupted()) {
+                        LOG.warn("A service of bundle {} gets no calls from {} yet. {}", bundle, queue, e.getMessage());
+                    }
                 }
             }
-            Thread.sleep(PAUSE.toMillis());
         }
     }
 
     /** A service also goes when its bundle is updated or the hub stops, so its group stays unless it says otherwise. */
-    synchronized void stop() {
+    synchronized void stop(boolean serviceHasGone) {
         Threads.stop(requireNonNull(thread));
         try (LocalHubs own = requireNonNull(hubs)) {
-            if (texts(KEEP_GROUP).contains("false")) {
+            if (serviceHasGone && texts(KEEP_GROUP).contains("false")) {
                 consumers.forEach(QueueConsumer::remove);
             }
         } catch (WaypostException e) {
             LOG.warn("A consumer of bundle {} closed with a failure. {}", bundle, e.getMessage());
         }
         consumers.clear();
-        Optional.ofNullable(claimedGroup).ifPresent(groupsInUse::remove);
-        claimedGroup = null;
+        claimed.forEach(groupsInUse::remove);
+        claimed.clear();
         context.ungetService(reference);
     }
 }

@@ -1,6 +1,7 @@
 package io.waypost.client.internal;
 
 import io.waypost.transport.LocalTransport;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.osgi.framework.BundleContext;
@@ -21,8 +22,13 @@ public final class ServiceConsumers implements ServiceTrackerCustomizer<Object, 
 
     private final LocalTransport transport;
     private final BundleContext context;
-    private final Set<String> groupsInUse = ConcurrentHashMap.newKeySet();
+
+    /** By queue, those that no property has named. */
+    private final Set<List<String>> groupsInUse = ConcurrentHashMap.newKeySet();
+
     private final ServiceTracker<Object, ServiceConsumer> tracker;
+
+    private volatile boolean closing;
 
     @Activate
     public ServiceConsumers(@Reference LocalTransport transport, BundleContext context) throws InvalidSyntaxException {
@@ -34,6 +40,7 @@ public final class ServiceConsumers implements ServiceTrackerCustomizer<Object, 
 
     @Deactivate
     void close() {
+        closing = true;
         tracker.close();
     }
 
@@ -51,6 +58,6 @@ public final class ServiceConsumers implements ServiceTrackerCustomizer<Object, 
 
     @Override
     public void removedService(ServiceReference<Object> reference, ServiceConsumer consumer) {
-        consumer.stop();
+        consumer.stop(!closing);
     }
 }

@@ -1,5 +1,6 @@
 package io.waypost.client.internal;
 
+import io.waypost.ErrorCode;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.queued.QueueFrames;
 import io.waypost.transport.Connection;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * wait, and it gathers while the connection is busy. Any thread may call it.
  */
 final class Settlements {
+
+    /** Of every SETTLE that wants a confirmation, and of no other request. */
+    static final int ID = Integer.MAX_VALUE;
 
     /** One consumer's progress, of which only the latest is sent. Guarded by the lock of its settlements. */
     static final class Flow {
@@ -33,13 +37,20 @@ final class Settlements {
         private static final int FRAME_BYTES = 64 * 1024;
 
         private final ByteWriter out = new ByteWriter();
+        private final int id;
         private int start;
+        private int frames;
+
+        Run(int id) {
+            this.id = id;
+        }
 
         ByteWriter add(int inbox, int verb, long number, long offset) {
             if (out.size() == 0 || out.size() - start > FRAME_BYTES) {
                 finish();
                 start = Frames.begin(out, Frames.SETTLE);
-                out.writeVarint(Frames.UNCONFIRMED);
+                out.writeVarint(id);
+                frames++;
             }
             return out.writeVarint(inbox).writeByte(verb).writeLong(number).writeLong(offset);
         }
@@ -53,15 +64,37 @@ final class Settlements {
     }
 
     private final List<Flow> flows = new ArrayList<>();
-    private Run settled = new Run();
+    private Run settled = new Run(ID);
     private @Nullable Connection connection;
     private boolean signalled;
+    private int unconfirmed;
+    private boolean lost;
 
     /** What was meant for an earlier connection means nothing on another. */
     synchronized void use(@Nullable Connection next) {
+        lost |= unconfirmed + settled.frames > 0;
+        unconfirmed = 0;
         connection = next;
-        settled = new Run();
+        settled = new Run(ID);
         signalled = false;
+    }
+
+    synchronized void confirmed() {
+        unconfirmed = Math.max(0, unconfirmed - 1);
+    }
+
+    /** For a job that is settled when its connection or consumer has gone. */
+    synchronized void drop() {
+        lost = true;
+    }
+
+    /** Fails if any may have been lost since the last call. */
+    synchronized void throwIfLost() {
+        if (lost) {
+            lost = false;
+            throw ErrorCode.DISCONNECTED.because(
+                    "Some jobs were settled as their connection or consumer ended, and may come again.");
+        }
     }
 
     synchronized void flow(Flow flow, long begun, long limit) {
@@ -108,14 +141,15 @@ final class Settlements {
             signalled = false;
             return null;
         }
-        Run progress = new Run();
+        Run progress = new Run(Frames.UNCONFIRMED);
         for (Flow flow : flows) {
             progress.add(flow.inbox, QueueFrames.FLOW, flow.begun, flow.limit);
             flow.changed = false;
         }
         flows.clear();
+        unconfirmed += settled.frames;
         ByteWriter rest = settled.finish();
-        settled = new Run();
+        settled = new Run(ID);
         return progress.finish().write(rest.array(), 0, rest.size()).toArray();
     }
 }

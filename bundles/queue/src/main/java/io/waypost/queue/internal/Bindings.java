@@ -47,6 +47,9 @@ final class Bindings implements BindingListener {
     private volatile boolean known;
     private @Nullable String fileProblem;
 
+    /** For the engine's thread. */
+    private boolean fileIsStale;
+
     Bindings(Access access, Selectors selectors, BoundTopics file) {
         this.access = access;
         this.selectors = selectors;
@@ -86,9 +89,7 @@ final class Bindings implements BindingListener {
 
     @Override
     public synchronized void bound(Binding binding) {
-        if (add(patterns, binding) || fileProblem != null) {
-            writeFile();
-        }
+        fileIsStale |= add(patterns, binding) || fileProblem != null;
     }
 
     @Override
@@ -98,11 +99,19 @@ final class Bindings implements BindingListener {
         if (pattern.all.isEmpty()) {
             byText.remove(binding.pattern().text());
             patterns.remove(binding.pattern());
+            fileIsStale = true;
+        }
+    }
+
+    @Override
+    public void committed() {
+        if (fileIsStale) {
+            fileIsStale = false;
             writeFile();
         }
     }
 
-    private void writeFile() {
+    private synchronized void writeFile() {
         try {
             file.write(byText.keySet());
             fileProblem = null;

@@ -100,7 +100,7 @@ final class Putting {
         int unanswered = frame.readVarint();
         if (producer != 0
                 && (sequence < unanswered
-                        || sequence > Long.MAX_VALUE / 2
+                        || sequence > Long.MAX_VALUE / 4
                         || unanswered > QueueFrames.MOST_UNANSWERED)) {
             throw ErrorCode.INVALID.because(
                     "A put's sequence may be at most %d past its producer's oldest unanswered one, which is not negative."

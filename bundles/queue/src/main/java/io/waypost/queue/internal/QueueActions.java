@@ -39,8 +39,7 @@ final class QueueActions {
                     QueueNames.OPEN_ACTIONS.stream(),
                     Stream.of(
                             QueueNames.LIST,
-                            QueueNames.PAUSE,
-                            QueueNames.RESUME,
+                            QueueNames.MAILBOX_DELETE,
                             QueueNames.PURGE,
                             QueueNames.DELETE,
                             QueueNames.REPLAY,
@@ -62,6 +61,8 @@ final class QueueActions {
             case QueueNames.LIST -> list(call, false, "queues");
             case QueueNames.MAILBOX_LIST -> list(call, true, "mailboxes");
             case QueueNames.MAILBOX_READ -> engine.call(readMailbox(call.caller(), call.request()));
+            case QueueNames.MAILBOX_DELETE ->
+                engine.call(delete(Name.mailbox(call.request().string("mailbox"))));
             default -> engine.call(onQueue(call, Name.queue(call.request().string("queue"))));
         };
     }
@@ -80,9 +81,13 @@ final class QueueActions {
             case QueueNames.PAUSE -> pause(session, name, true);
             case QueueNames.RESUME -> pause(session, name, false);
             case QueueNames.PURGE -> queues -> Message.of("count", queues.management.purge(name));
-            case QueueNames.DELETE -> queues -> Message.of("count", queues.management.delete(name));
+            case QueueNames.DELETE -> delete(name);
             default -> replay(name, request);
         };
+    }
+
+    private static Function<Queues, Message> delete(Name name) {
+        return queues -> Message.of("count", queues.management.delete(name));
     }
 
     private static Function<Queues, Message> create(Session session, Name name, Message request) {
@@ -107,7 +112,7 @@ final class QueueActions {
         if (session.permissions().reach(Operation.SUBSCRIBE, pattern) == Permissions.Reach.NONE) {
             throw Operation.SUBSCRIBE.denial(session.principal(), pattern.text());
         }
-        String filter = selector(request).text();
+        String filter = selectors.textToStore(request.has("filter") ? request.string("filter") : "");
         Principal creator = access.authorizer().lasting(session.principal());
         return queues -> Message.of(
                 "created", queues.management.bind(name, Access.caller(session, name), pattern, filter, creator));
@@ -196,6 +201,7 @@ final class QueueActions {
                     "Only the hub's shell and bundles may pause or resume a queue. Use waypost:queue-%s there."
                             .formatted(paused ? "pause" : "resume"));
         }
+        Access.check(session, Operation.CALL, paused ? QueueNames.PAUSE : QueueNames.RESUME);
         return queues -> Message.of("changed", queues.management.setPaused(name, paused));
     }
 

@@ -1,5 +1,6 @@
 package io.waypost.queue.internal;
 
+import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.broker.Keeper;
 import io.waypost.bytes.ByteReader;
@@ -14,6 +15,10 @@ import java.util.Set;
 
 /** Stores publications in the queues that are bound to them. Any thread may call it. */
 final class QueueKeeper {
+
+    /** Each queue stores a copy of its own, and all must be written as one. */
+    private static final long MOST_COPIED_BYTES =
+            Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 8);
 
     private final Engine engine;
     private final Clients clients;
@@ -43,9 +48,13 @@ final class QueueKeeper {
         engine.checkRunning();
         Entry entry = new Entry(
                 Message.readChecked(message, client.stamp()), topic.toString(), Entry.UNSET, Entry.UNSET, null);
-        // Each queue stores a copy of its own.
-        int copies = (int) Math.min(1 << 30, (queueIds.size() - 1L) * (to - from));
-        return (same, receivers) -> engine.submit(same.defer(copies), queues -> {
+        long copies = (queueIds.size() - 1L) * (to - from);
+        if (copies > MOST_COPIED_BYTES) {
+            throw ErrorCode.LIMIT.because(
+                    "%d queues are bound to this topic, and the copies of one publication may together take %d bytes, an eighth of the hub's heap."
+                            .formatted(queueIds.size(), MOST_COPIED_BYTES));
+        }
+        return (same, receivers) -> engine.submit(same.defer((int) copies), queues -> {
             try {
                 queues.intake.publish(queueIds, entry);
             } catch (WaypostException e) {

@@ -9,11 +9,16 @@ import io.waypost.client.Hubs;
 import io.waypost.dispatcher.HubStatus;
 import io.waypost.message.Message;
 import io.waypost.text.Printable;
+import io.waypost.text.TextFiles;
+import io.waypost.wire.Installation;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
@@ -42,6 +47,11 @@ final class ShellTerminal implements Terminal, AutoCloseable {
                     "In this shell the lines come from a pipe, as in: cat FILE | waypost:pub TOPIC --lines");
         }
         return System.in;
+    }
+
+    @Override
+    public boolean hasInput() throws IOException {
+        return !Process.Utils.current().isTty(0) && System.in.available() > 0;
     }
 
     @Override
@@ -84,8 +94,36 @@ final class ShellTerminal implements Terminal, AutoCloseable {
 
     @Override
     public Hub connect(String name, Message attributes) {
-        return services.borrow(Hubs.class, "The hub is not ready. See waypost:status.")
-                .connect(name, attributes);
+        return hubs().connect(name, attributes);
+    }
+
+    private Hubs hubs() {
+        return services.borrow(Hubs.class, "The hub is not ready. See waypost:status.");
+    }
+
+    /** The shell is a bundle, and logs in as anyone else. Like {@code bin/waypost}, it has the administrator's password. */
+    @Override
+    public Hub connectAs(String user, String name) {
+        if (user.contains(":")) {
+            return connect(name, Message.EMPTY);
+        }
+        try {
+            InetSocketAddress here = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+            return hubs().connect(new Hubs.Guest(name, Message.EMPTY, user, passwordOf(user), "shell", here));
+        } catch (IOException e) {
+            throw WaypostException.from(e, ErrorCode.FAILED);
+        }
+    }
+
+    private String passwordOf(String user) throws IOException {
+        Path own = services.installation().administratorPassword();
+        if (user.equals(Installation.ADMINISTRATOR) && Files.exists(own)) {
+            return TextFiles.readSecret(own);
+        }
+        return readLine("Password for %s: ".formatted(user), '*')
+                .orElseThrow(() ->
+                        ErrorCode.LOGIN_FAILED.because("This needs the password of user %s. Type it, or pipe it in."
+                                .formatted(Printable.quote(user))));
     }
 
     /** A hub that is ready is asked as any client would, so that extensions which wrap the action have their say. */
@@ -112,12 +150,16 @@ final class ShellTerminal implements Terminal, AutoCloseable {
 
     @Override
     public Optional<String> readLine(String prompt) throws IOException {
+        return readLine(prompt, null);
+    }
+
+    private Optional<String> readLine(String prompt, @Nullable Character mask) throws IOException {
         if (!Process.Utils.current().isTty(0)) {
             piped = Objects.requireNonNullElseGet(piped, () -> new TypedLines(System.in));
             return piped.next();
         }
         try {
-            return Optional.ofNullable(session.readLine(prompt, null));
+            return Optional.ofNullable(session.readLine(prompt, mask));
         } catch (RuntimeException e) {
             // There is no terminal, or this is the line reader's way of reporting Ctrl-C and Ctrl-D.
             return Optional.empty();

@@ -2,6 +2,7 @@ package io.waypost.store.internal;
 
 import java.io.IOException;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.Status;
 
 /** A finding that data is missing or corrupt, after which the store must stay as it is. */
 final class Damage extends IOException {
@@ -16,7 +17,7 @@ final class Damage extends IOException {
         return failure instanceof Damage
                 || (failure instanceof RocksDBException rocks
                         && rocks.getStatus() != null
-                        && (rocks.getStatus().getCode() == org.rocksdb.Status.Code.Corruption
+                        && (rocks.getStatus().getCode() == Status.Code.Corruption
                                 || String.valueOf(rocks.getMessage()).contains("No such file")));
     }
 }

@@ -14,6 +14,7 @@ import org.rocksdb.CompressionType;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -42,7 +43,7 @@ final class Database implements Closeable {
     Database(Path folder, boolean create, long writeBufferBytes) throws IOException, RocksDBException {
         try (LRUCache cache = new LRUCache(CACHE_BYTES);
                 BloomFilter bloom = new BloomFilter(BLOOM_BITS);
-                org.rocksdb.Options options = forReading(WALRecoveryMode.PointInTimeRecovery)) {
+                Options options = forReading(WALRecoveryMode.PointInTimeRecovery)) {
             // Each size follows from the write buffer, so that any flush or compaction fits in the reserve.
             options.setCreateIfMissing(create)
                     .setWriteBufferSize(writeBufferBytes)
@@ -66,8 +67,8 @@ final class Database implements Closeable {
         }
     }
 
-    static org.rocksdb.Options forReading(WALRecoveryMode mode) {
-        return new org.rocksdb.Options()
+    static Options forReading(WALRecoveryMode mode) {
+        return new Options()
                 .setWalRecoveryMode(mode)
                 .setMaxOpenFiles(OPEN_FILES)
                 .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WALRecoveryMode;
@@ -92,7 +93,7 @@ final class Inspection {
     }
 
     private long lastSequence(WALRecoveryMode mode) throws RocksDBException {
-        try (org.rocksdb.Options options = Database.forReading(mode);
+        try (Options options = Database.forReading(mode);
                 RocksDB db = RocksDB.openReadOnly(options, folder.path().toString())) {
             return db.getLatestSequenceNumber();
         }

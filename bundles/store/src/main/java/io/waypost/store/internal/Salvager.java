@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -73,7 +74,7 @@ public final class Salvager {
 
     private List<Gleaner.Gap> copyAsOne(Store store) throws IOException {
         boolean sound = opensAsItIs();
-        try (org.rocksdb.Options options = lenient();
+        try (Options options = lenient();
                 RocksDB db = RocksDB.openReadOnly(options, source.path().toString())) {
             // A list that has lost its end opens without complaint.
             long newestListed = db.getLiveFilesMetaData().stream()
@@ -91,7 +92,7 @@ public final class Salvager {
     }
 
     /** Opening every file at once shows whether any is missing. */
-    private static org.rocksdb.Options lenient() {
+    private static Options lenient() {
         return Database.forReading(WALRecoveryMode.SkipAnyCorruptedRecords).setMaxOpenFiles(-1);
     }
 
@@ -102,7 +103,7 @@ public final class Salvager {
     /** Older files first, so that newer values win. */
     private void copyTables(List<Gleaner.Gap> gaps, Store store) throws IOException {
         for (Path table : source.filesEndingIn(".sst")) {
-            try (org.rocksdb.Options options = new org.rocksdb.Options();
+            try (Options options = new Options();
                     ReadOptions reading = new ReadOptions();
                     SstFileReader reader = new SstFileReader(options)) {
                 reader.open(table.toString());
@@ -118,7 +119,7 @@ public final class Salvager {
     /** An empty database replays any log that it finds with a higher number than its own. */
     private void copyLogs(List<Gleaner.Gap> gaps, Store store) throws IOException {
         StoreFolder scratch = new StoreFolder(Files.createTempDirectory("waypost-salvage"));
-        try (org.rocksdb.Options options = lenient().setCreateIfMissing(true)) {
+        try (Options options = lenient().setCreateIfMissing(true)) {
             RocksDB.open(options, scratch.path().toString()).close();
             int number = 1000;
             for (Path log : source.filesEndingIn(".log")) {

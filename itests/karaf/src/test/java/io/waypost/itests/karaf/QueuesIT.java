@@ -57,6 +57,13 @@ class QueuesIT {
                     .output();
             assertThat(said).contains("1 confirmed", "a.png", "is paused", "Imported 1 message", "The backup is in");
             assertThat(hub.shell("waypost:queue-delete moved").out()).contains("Give --yes");
+            assertThat(hub.shell("waypost:inbox ann").out()).contains("needs the password");
+            assertThat(hub.shell(
+                                    "echo secret | waypost:inbox ann --peek",
+                                    "waypost:tell admin own",
+                                    "waypost:inbox admin")
+                            .output())
+                    .contains("the boiler is fixed", "  own");
             assertThat(Files.getPosixFilePermissions(backup)).hasSize(2);
             assertThat(hub.waypost("restore", backup.toString(), "--replace").err())
                     .contains("is running");
@@ -114,7 +121,7 @@ class QueuesIT {
             hub.close();
 
             assertThat(hub.waypost("salvage").output())
-                    .containsPattern("The queue \"jobs\" has \\d+ messages, and has lost up to \\d+");
+                    .containsPattern("The queue \"jobs\" has lost up to \\d+, and has \\d+");
             hub.start();
             List<String> left = hub.waypost("take", "jobs", "--timeout", "3")
                     .output()
@@ -124,6 +131,26 @@ class QueuesIT {
                     .hasSizeBetween(70_000, 100_000)
                     .startsWith("before", "0")
                     .endsWith("99999");
+        }
+    }
+
+    @Test
+    void aWorkerThatIsStoppedEndsItsCommandAndCostsItsMessageNothing() {
+        try (Distribution hub = started("hub")) {
+            hub.waypost("put", "jobs", "a").output();
+            try (Program work = Distribution.startUntil(
+                    "begun",
+                    hub.script("waypost", "work", "jobs", "--", "sh", "-c", "echo begun >&2; exec sleep 600"))) {
+                ProcessHandle process = ProcessHandle.of(work.pid()).orElseThrow();
+                List<ProcessHandle> commands = process.descendants().toList();
+
+                process.destroy();
+                work.finish();
+
+                assertThat(commands).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+            }
+            assertThat(hub.waypost("take", "jobs", "--count", "1", "--json").output())
+                    .startsWith("{\"attempt\":1,");
         }
     }
 

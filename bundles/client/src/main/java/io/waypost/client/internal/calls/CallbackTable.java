@@ -2,6 +2,7 @@ package io.waypost.client.internal.calls;
 
 import io.waypost.ErrorCode;
 import io.waypost.time.Ticker;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -27,7 +28,10 @@ final class CallbackTable {
 
     private final Map<Long, Lent> byNumber = new HashMap<>();
     private final IdentityHashMap<Object, Lent> byObject = new IdentityHashMap<>();
-    private long lastNumber;
+
+    /** Whoever knows a number can call its callback, so none can be guessed from another. */
+    private final SecureRandom numbers = new SecureRandom();
+
     private long ticks;
 
     /** An object that is passed again keeps its number, and lasts longer. */
@@ -39,7 +43,7 @@ final class CallbackTable {
                         "A client may have %d callbacks waiting. Pass the same object again, or give the proxy a shorter callback life."
                                 .formatted(MOST));
             }
-            lent = new Lent(++lastNumber, callee);
+            lent = new Lent(numbers.nextLong(), callee);
             byNumber.put(lent.number, lent);
             byObject.put(callee.target(), lent);
         }

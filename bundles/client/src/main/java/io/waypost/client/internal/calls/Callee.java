@@ -60,6 +60,9 @@ record Callee(Object target, List<Signature> signatures) {
         List<String> misfits = new ArrayList<>();
         for (Signature signature : exact.map(List::of).orElse(named)) {
             try {
+                if (exact.isEmpty() && !signature.isMeantBy(typeNames)) {
+                    throw new IOException("the call has " + typeNames);
+                }
                 fitting.add(new Call(target, signature, codec.read(message, signature, callbacks)));
             } catch (IOException e) {
                 misfits.add("%s: %s"

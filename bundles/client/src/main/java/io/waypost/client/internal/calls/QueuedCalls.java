@@ -172,7 +172,7 @@ public final class QueuedCalls {
                 lends = true;
             }
         }
-        Message.Builder call = codec.write(method, typeNames, values);
+        Message.Builder call = codec.write(method, typeNames, types, values);
         return lends ? call.replyTo(token).attribute(CALLBACK_MILLIS, callbackLife.toMillis()) : call;
     }
 
@@ -195,7 +195,7 @@ public final class QueuedCalls {
                     .orElseThrow(() -> ErrorCode.TIMEOUT.because(
                             "Its callback has lapsed. Give the proxy a longer callback life."));
             prepare(callee, answer).make();
-        } catch (Exception e) {
+        } catch (Exception | Error e) {
             LOG.warn(
                     "An answer from {} to a queued call has failed.",
                     Printable.quote(answer.sender().name()),

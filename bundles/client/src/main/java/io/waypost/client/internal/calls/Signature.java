@@ -76,6 +76,21 @@ record Signature(Method method, List<JavaType> parameters, List<String> typeName
                 && future.getActualTypeArguments()[0] == Void.class;
     }
 
+    /** JSON does not tell one record or enum from another of the same shape, but the names that a call carries do. */
+    boolean isMeantBy(List<String> names) {
+        return IntStream.range(0, Math.min(names.size(), parameters.size())).allMatch(i -> {
+            Class<?> own = parameters.get(i).getRawClass();
+            return names.get(i).matches("java\\..*|[a-z]+(\\[])*")
+                    || own == Object.class
+                    || own.isInterface()
+                    || (Modifier.isAbstract(own.getModifiers())
+                            && !own.isPrimitive()
+                            && !own.isArray()
+                            && !own.isEnum())
+                    || names.get(i).replaceFirst(".*[.$]", "").equals(own.getSimpleName());
+        });
+    }
+
     /** How many of those names are its parameters', boxed or not. */
     long likenessTo(List<String> names) {
         return IntStream.range(0, Math.min(names.size(), parameters.size()))

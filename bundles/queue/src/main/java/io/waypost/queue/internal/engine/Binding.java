@@ -62,6 +62,6 @@ public record Binding(long queue, String queueName, TopicPattern pattern, String
     }
 
     long weight() {
-        return Catalog.weightOf(filter);
+        return Catalog.weightOf(pattern.text() + filter);
     }
 }

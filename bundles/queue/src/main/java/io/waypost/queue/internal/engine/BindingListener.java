@@ -11,4 +11,7 @@ public interface BindingListener {
     default void bound(Binding binding) {}
 
     default void unbound(Binding binding) {}
+
+    /** Follows all the changes of a round. */
+    default void committed() {}
 }

@@ -26,6 +26,7 @@ final class Catalog {
     private final Map<Name, StoredQueue> byName = new HashMap<>();
     private final Map<Long, StoredQueue> byId = new HashMap<>();
     private final Map<String, Integer> countByUser = new HashMap<>();
+    private final Map<String, Long> weightByUser = new HashMap<>();
     private long weight;
     private long lastId;
 
@@ -55,17 +56,20 @@ final class Catalog {
         return find(name).orElseThrow(() -> ErrorCode.NOT_FOUND.because("There is no %s.".formatted(name)));
     }
 
-    void checkRoom(long more) {
+    /** No user may take all of the budget, since any client needs some to consume. */
+    void checkRoom(String user, long more) {
         long budget = round.limits().definitionBudgetBytes();
-        if (weight + more > budget) {
+        if (weight + more > budget || weightByUser.getOrDefault(user, 0L) + more > budget - budget / 4) {
             throw ErrorCode.LIMIT.because(
-                    "The hub's queues, groups, bindings and consumers may take %d bytes (definitionBudgetBytes)."
+                    "The hub's queues, groups, bindings and consumers may take %d bytes, and one user's three quarters of that (definitionBudgetBytes)."
                             .formatted(budget));
         }
     }
 
-    void charge(long more) {
+    void charge(String user, long more) {
         weight += more;
+        weightByUser.merge(user, more, Long::sum);
+        weightByUser.remove(user, 0L);
     }
 
     /** Makes it if it is not there. */
@@ -84,8 +88,22 @@ final class Catalog {
             throw ErrorCode.LIMIT.because(
                     "A user may have made %d queues and mailboxes (maxQueuesPerUser).".formatted(most));
         }
-        checkRoom(QUEUE_WEIGHT);
+        checkRoom(caller.user(), QUEUE_WEIGHT);
+        checkDeadLettersLast(name, ifNew.isInMemory());
         return create(Definition.first(name, caller.user(), ifNew));
+    }
+
+    private void checkDeadLettersLast(Name name, boolean inMemory) {
+        Name other =
+                new Name(inMemory ? QueueNames.sourceOf(name.text()) : QueueNames.deadLettersOf(name.text()), false);
+        if (!name.isMailbox()
+                && find(other)
+                        .filter(queue -> queue.definition().settings().isInMemory() != inMemory)
+                        .isPresent()) {
+            throw ErrorCode.INVALID.because(
+                    "A queue on disk cannot have its dead letters in memory, as the %s would with the %s. Delete that one first."
+                            .formatted(name, other));
+        }
     }
 
     StoredQueue deadLettersOf(StoredQueue source) {
@@ -117,7 +135,7 @@ final class Catalog {
         byId.put(id, queue);
         countByUser.merge(definition.creator(), 1, Integer::sum);
         lastId = Math.max(lastId, id);
-        charge(QUEUE_WEIGHT);
+        charge(definition.creator(), QUEUE_WEIGHT);
         return queue;
     }
 
@@ -136,7 +154,7 @@ final class Catalog {
         byName.remove(queue.name());
         byId.remove(queue.id);
         countByUser.compute(queue.definition().creator(), (user, made) -> made == null || made == 1 ? null : made - 1);
-        charge(-QUEUE_WEIGHT);
+        charge(queue.definition().creator(), -QUEUE_WEIGHT);
         return count;
     }
 
@@ -147,7 +165,7 @@ final class Catalog {
             if (queue.groups.size() >= most) {
                 throw ErrorCode.LIMIT.because("A queue may have %d groups (maxGroupsPerQueue).".formatted(most));
             }
-            checkRoom(PART_WEIGHT);
+            checkRoom(user, PART_WEIGHT);
             Group group = enter(queue, nextId(), name, user);
             group.owed.become(queue.log.kept);
             group.fresh.become(queue.log.kept);
@@ -163,7 +181,7 @@ final class Catalog {
         Group group = new Group(queue, id, name, creator);
         queue.groups.add(group);
         lastId = Math.max(lastId, id);
-        charge(PART_WEIGHT);
+        charge(creator, PART_WEIGHT);
         return group;
     }
 
@@ -177,7 +195,7 @@ final class Catalog {
         group.save(queue.shelf.changes);
         queue.groups.remove(group);
         round.define(Keys.GROUP.of(queue.id, group.id), null);
-        charge(-PART_WEIGHT);
+        charge(group.creator, -PART_WEIGHT);
     }
 
     static void dismissConsumers(Group group, String reason) {
@@ -193,12 +211,12 @@ final class Catalog {
         if (binding.equals(old)) {
             return false;
         }
-        checkRoom(old == null ? binding.weight() : 0);
+        checkRoom(binding.creator().user(), old == null ? binding.weight() : 0);
         enter(queue, binding);
         round.define(binding.storeKey(), binding.encode());
         round.afterCommit(() -> listener.bound(binding));
         if (old != null) {
-            charge(-old.weight());
+            charge(old.creator().user(), -old.weight());
             round.afterCommit(() -> listener.unbound(old));
         }
         return old == null;
@@ -206,12 +224,12 @@ final class Catalog {
 
     void enter(StoredQueue queue, Binding binding) {
         queue.bindings.put(binding.key(), binding);
-        charge(binding.weight());
+        charge(binding.creator().user(), binding.weight());
     }
 
     void unbind(StoredQueue queue, Binding binding) {
         queue.bindings.remove(binding.key());
-        charge(-binding.weight());
+        charge(binding.creator().user(), -binding.weight());
         round.define(binding.storeKey(), null);
         round.afterCommit(() -> listener.unbound(binding));
     }

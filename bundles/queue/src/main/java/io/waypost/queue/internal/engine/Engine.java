@@ -248,7 +248,8 @@ public final class Engine implements AutoCloseable {
             LOG.error("The queues have failed.", cause);
         }
         problem = sentence;
-        WaypostException doubt = ErrorCode.UNAVAILABLE.because("This may or may not have been stored. " + sentence);
+        WaypostException doubt =
+                ErrorCode.UNAVAILABLE.because("The request may or may not have taken effect. " + sentence);
         unanswered.forEach(task -> task.refuse(doubt));
         abandon();
     }

@@ -136,6 +136,7 @@ final class Group {
         queue.bury(
                 queue.log.pageOf(message.offset).entry(message.offset), new DeadLetter(name, reason, message.attempts));
         settle(message);
+        round.breathe();
     }
 
     /** {@code pauseMillis} may be {@link QueueFrames#BACK_OFF}. */

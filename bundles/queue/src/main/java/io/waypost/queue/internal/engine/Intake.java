@@ -44,12 +44,13 @@ public final class Intake {
         Shelf shelf = queue == null ? round.disk : queue.shelf;
         Repeats repeats = shelf.equals(round.disk) ? onDisk : inMemory;
         String user = put.caller().user();
-        if (repeats.hasStored(user, put.serial())) {
-            return put.entries().size();
+        Producer.Outcome earlier = repeats.outcomeOf(user, put.serial());
+        if (earlier != Producer.Outcome.NEW) {
+            return earlier == Producer.Outcome.STORED ? put.entries().size() : 0;
         }
         boolean keyed = !put.key().isEmpty();
         if (keyed && queue != null && repeats.hasSeen(queue, put.key())) {
-            repeats.add(user, put.serial());
+            repeats.add(user, put.serial(), Producer.Outcome.KEY_SEEN);
             return 0;
         }
         long bytes = 0;
@@ -63,7 +64,7 @@ public final class Intake {
         queue.checkCaps(put.entries().size(), bytes);
         shelf.accept(bytes);
         put.entries().forEach(queue::add);
-        repeats.add(user, put.serial());
+        repeats.add(user, put.serial(), Producer.Outcome.STORED);
         if (keyed) {
             repeats.add(queue, put.key());
         }
@@ -83,15 +84,12 @@ public final class Intake {
             queue.shelf.accept(size);
             queue.add(entry);
         }
+        round.spend(size * queues.size());
+        round.breathe();
     }
 
     void sweep() {
         onDisk.sweep();
         inMemory.sweep();
-    }
-
-    void save() {
-        onDisk.save();
-        inMemory.save();
     }
 }

@@ -4,6 +4,8 @@ import io.waypost.bytes.ByteReader;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.queued.EntryCodec;
 import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Set;
 
 /**
  * The kinds of key that queues have in a store, which are part of its format. A key is {@code Q}, the kind's letter, and
@@ -34,6 +36,8 @@ enum Keys {
     COUNTS('s'),
     /** A user who has no account and has connected: nothing. */
     OWNER('u');
+
+    static final Set<Keys> OF_A_QUEUE = Set.copyOf(EnumSet.complementOf(EnumSet.of(PRODUCER, OWNER)));
 
     private static final int PREFIX_BYTES = 2;
 

@@ -1,10 +1,14 @@
 package io.waypost.queue.internal.engine;
 
+import io.waypost.bytes.ByteReader;
 import io.waypost.queued.QueueSettings;
 import io.waypost.store.Store;
 import io.waypost.wire.Installation;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -25,13 +29,40 @@ public final class Mending {
     }
 
     public void run() {
+        dropSuperseded();
         new Loader(catalog).load();
         adoptOrphans(Keys.PAGE);
         adoptOrphans(Keys.DELAYED);
-        catalog.all().stream()
+        List<StoredQueue> queues = catalog.all().stream()
                 .filter(queue -> queue.shelf.equals(round.disk))
                 .sorted(Comparator.comparing(queue -> queue.name().text()))
-                .forEach(this::mend);
+                .toList();
+        long lost = queues.stream().mapToLong(this::mend).sum();
+        round.commit();
+        remarks.accept("Queues and mailboxes: %d. Messages salvaged: %d. Messages known to be lost: %s."
+                .formatted(
+                        queues.size(),
+                        queues.stream().mapToLong(StoredQueue::size).sum(),
+                        lost == 0 ? "none" : "up to " + lost));
+    }
+
+    /** A salvage can bring back what was deleted. Of two with one name, that is the one with the lower id. */
+    private void dropSuperseded() {
+        Map<Name, Long> queues = new HashMap<>();
+        round.disk.forEach(
+                Keys.DEFINITION.of(),
+                (key, value) -> Optional.ofNullable(
+                                queues.put(Definition.decode(value).name(), Keys.number(key, 0)))
+                        .ifPresent(older -> Keys.OF_A_QUEUE.forEach(kind -> round.disk.clear(kind.of(older)))));
+        Map<List<Object>, byte[]> groups = new HashMap<>();
+        round.disk.forEach(
+                Keys.GROUP.of(),
+                (key, value) -> Optional.ofNullable(groups.put(
+                                List.of(
+                                        Keys.number(key, 0),
+                                        ByteReader.of(value).readText()),
+                                key))
+                        .ifPresent(round.disk.changes::delete));
         round.commit();
     }
 
@@ -42,7 +73,8 @@ public final class Mending {
             if (catalog.find(id).isEmpty()) {
                 Name name = Name.mailbox(Installation.ADMINISTRATOR + "/salvaged-" + id);
                 Definition definition = Definition.first(name, Installation.ADMINISTRATOR, QueueSettings.DEFAULTS);
-                round.disk.clear(Keys.OFFSETS.of(id));
+                Stream.of(Keys.OFFSETS, Keys.GROUP, Keys.BINDING, Keys.RETRY)
+                        .forEach(other -> round.disk.clear(other.of(id)));
                 catalog.enter(id, definition).redefine(definition);
                 remarks.accept("The name of a queue is lost. Its messages are in the %s.".formatted(name));
             }
@@ -50,7 +82,8 @@ public final class Mending {
         });
     }
 
-    private void mend(StoredQueue queue) {
+    /** Returns how many messages it may have lost. */
+    private long mend(StoredQueue queue) {
         Counts counts = queue.counts;
         long delayedBefore = counts.delayed;
         long[] next = {0};
@@ -77,8 +110,10 @@ public final class Mending {
         });
         queue.changed();
         long missing = lost[0] + Math.max(0, delayedBefore - counts.delayed);
-        remarks.accept("The %s has %d messages%s."
-                .formatted(queue, queue.size(), missing == 0 ? "" : ", and has lost up to " + missing));
+        if (missing > 0) {
+            remarks.accept("The %s has lost up to %d, and has %d.".formatted(queue, missing, queue.size()));
+        }
+        return missing;
     }
 
     /** Returns how many of those offsets were kept. */

@@ -2,6 +2,7 @@ package io.waypost.queue.internal.engine;
 
 import io.waypost.bytes.ByteReader;
 import io.waypost.bytes.ByteWriter;
+import io.waypost.queued.DeadLetter;
 import io.waypost.queued.Entry;
 import io.waypost.queued.EntryCodec;
 import java.util.ArrayList;
@@ -23,6 +24,8 @@ final class Page {
     /** What an entry takes on the heap beyond its message's bytes. */
     private static final int ENTRY_OVERHEAD = 128;
 
+    private static final int SENDER_OVERHEAD = 512;
+
     final long first;
     long last;
     int bytes;
@@ -30,6 +33,8 @@ final class Page {
 
     /** Emptied when it leaves the cache, since leases go on referring to the page. */
     private List<Entry> entries = new ArrayList<>(1);
+
+    private int senders;
 
     Page(long first) {
         this.first = first;
@@ -55,10 +60,20 @@ final class Page {
 
     /** About what it takes in the store. */
     static int sizeOf(Entry entry) {
-        return entry.message().size() + entry.topic().length() + Long.BYTES;
+        DeadLetter fate = entry.deadLetter();
+        return entry.message().size()
+                + entry.topic().length()
+                + Long.BYTES
+                + (fate == null ? 0 : fate.group().length() + fate.reason().length());
     }
 
+    @SuppressWarnings("ReferenceEquality") // Neighbours mostly share the very object.
     void add(Entry entry) {
+        if (entries.isEmpty()
+                || entries.get(entries.size() - 1).stamp().sender()
+                        != entry.stamp().sender()) {
+            senders++;
+        }
         entries.add(entry);
         last++;
         bytes += sizeOf(entry);
@@ -76,7 +91,7 @@ final class Page {
     }
 
     long weight() {
-        return bytes + (last - first + 2) * ENTRY_OVERHEAD;
+        return bytes + (last - first + 1) * ENTRY_OVERHEAD + (long) senders * SENDER_OVERHEAD;
     }
 
     void evict() {

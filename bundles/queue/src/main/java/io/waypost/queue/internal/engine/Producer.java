@@ -10,10 +10,16 @@ import java.util.BitSet;
  * number alone would not do: one below it may have been refused.
  *
  * <pre>
- * producer = base:i64  bits        bit n is set if put base + n was stored
+ * producer = base:i64  bits        bit 2n is set if put base + n was confirmed, and the next if that was for its key
  * </pre>
  */
 final class Producer {
+
+    enum Outcome {
+        NEW,
+        STORED,
+        KEY_SEEN
+    }
 
     private static final int SLACK = 1024;
 
@@ -32,25 +38,27 @@ final class Producer {
     }
 
     /** Fails for one that a later put has overtaken. */
-    boolean hasStored(long sequence) {
-        if (sequence >= base + stored.length()) {
-            return false;
+    Outcome outcomeOf(long sequence) {
+        long bit = 2 * (sequence - base);
+        if (bit >= stored.length()) {
+            return Outcome.NEW;
         }
-        if (sequence >= base && stored.get((int) (sequence - base))) {
-            return true;
+        if (bit >= 0 && stored.get((int) bit)) {
+            return stored.get((int) bit + 1) ? Outcome.KEY_SEEN : Outcome.STORED;
         }
         throw ErrorCode.DISCONNECTED.because(
                 "The hub refused this message, and the reason was lost with the connection. It has not been stored.");
     }
 
     /** The client has the answers to all below {@code oldestUnanswered}. */
-    void add(long sequence, long oldestUnanswered) {
+    void add(long sequence, long oldestUnanswered, Outcome outcome) {
         if (oldestUnanswered - base > SLACK) {
-            stored = oldestUnanswered - base < stored.length()
-                    ? stored.get((int) (oldestUnanswered - base), stored.length())
-                    : new BitSet();
+            long first = 2 * (oldestUnanswered - base);
+            stored = first < stored.length() ? stored.get((int) first, stored.length()) : new BitSet();
             base = oldestUnanswered;
         }
-        stored.set((int) (sequence - base));
+        int bit = (int) (2 * (sequence - base));
+        stored.set(bit);
+        stored.set(bit + 1, outcome == Outcome.KEY_SEEN);
     }
 }

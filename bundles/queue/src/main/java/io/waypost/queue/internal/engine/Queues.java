@@ -14,7 +14,7 @@ import java.util.function.Supplier;
  */
 public final class Queues {
 
-    /** A mailbox that has been empty and unread for so long is forgotten. */
+    /** A mailbox that has been empty and unread for so long is forgotten, once its keys have lapsed. */
     private static final long IDLE_TICKS = Ticker.ticks(Duration.ofMinutes(1));
 
     public final Intake intake;
@@ -25,11 +25,13 @@ public final class Queues {
     final Catalog catalog;
 
     private final Round round;
+    private final BindingListener bindings;
     private boolean timersDue;
 
     Queues(Store disk, Store memory, Supplier<QueueLimits> limits, BindingListener bindings, long millis) {
         round = new Round(disk, memory, limits, millis);
         catalog = new Catalog(round, bindings);
+        this.bindings = bindings;
         new Loader(catalog).load();
         intake = new Intake(catalog);
         takers = new Takers(catalog);
@@ -64,7 +66,8 @@ public final class Queues {
         return queue.name().isMailbox()
                 && queue.size() == 0
                 && !queue.hasConsumers()
-                && round.ticks - queue.lastUsed >= IDLE_TICKS;
+                && round.ticks - queue.lastUsed >= IDLE_TICKS
+                && !queue.shelf.hasAny(Keys.IDEMPOTENCY.of(queue.id));
     }
 
     /** Whether another round is wanted even if nobody asks for anything. */
@@ -78,8 +81,8 @@ public final class Queues {
             runTimers();
         }
         round.serveGroups();
-        intake.save();
         round.commit();
+        bindings.committed();
     }
 
     private void runTimers() {

@@ -43,6 +43,7 @@ final class Repeats {
     Repeats(Round round, Shelf shelf) {
         this.round = round;
         this.shelf = shelf;
+        round.onSave(this::save);
     }
 
     private Producer producer(Who who) {
@@ -54,16 +55,17 @@ final class Repeats {
         });
     }
 
-    boolean hasStored(String user, Put.Serial serial) {
-        return serial.producer() != 0
-                && producer(new Who(user, serial.producer())).hasStored(serial.sequence());
+    Producer.Outcome outcomeOf(String user, Put.Serial serial) {
+        return serial.producer() == 0
+                ? Producer.Outcome.NEW
+                : producer(new Who(user, serial.producer())).outcomeOf(serial.sequence());
     }
 
-    void add(String user, Put.Serial serial) {
+    void add(String user, Put.Serial serial, Producer.Outcome outcome) {
         if (serial.producer() != 0) {
             Who who = new Who(user, serial.producer());
             Producer producer = producer(who);
-            producer.add(serial.sequence(), serial.oldestUnanswered());
+            producer.add(serial.sequence(), serial.oldestUnanswered(), outcome);
             changedProducers.put(who, producer);
         }
     }
@@ -116,7 +118,7 @@ final class Repeats {
         }
     }
 
-    void save() {
+    private void save() {
         changedProducers.forEach((who, producer) -> shelf.changes.put(
                 who.key(),
                 new ByteWriter()

@@ -192,7 +192,7 @@ public final class Reports {
                 codec.write(out, entry);
                 wanted--;
             }
-            round.spend(entry.message().size());
+            round.spend(Page.sizeOf(entry));
             round.watchClock();
         }
 

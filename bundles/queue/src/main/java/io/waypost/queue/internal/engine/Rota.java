@@ -19,6 +19,8 @@ final class Rota {
     /** A view outlasts its consumers, so that taking one message at a time does not search from the start each time. */
     private static final int IDLE_VIEWS = 8;
 
+    private static final int LONGEST_IDLE_FILTER = 512;
+
     private final Group group;
     private final Set<Taker> takers = new LinkedHashSet<>(2);
 
@@ -70,7 +72,7 @@ final class Rota {
         if (--view.takers == 0) {
             views.remove(taker.selector.text());
             // A long filter is not paid for once its consumers have gone.
-            if (taker.selector.text().length() < Page.FULL_BYTES / IDLE_VIEWS) {
+            if (taker.selector.text().length() <= LONGEST_IDLE_FILTER) {
                 views.put(taker.selector.text(), view);
             }
             List<View> idle =

@@ -44,6 +44,7 @@ final class Round {
     private final Supplier<QueueLimits> limits;
     private final Set<Group> woken = new LinkedHashSet<>();
     private final List<Runnable> afterCommit = new ArrayList<>();
+    private final List<Runnable> savers = new ArrayList<>();
     private ByteWriter scratch = new ByteWriter();
     private long spent;
     private long deadline;
@@ -79,6 +80,12 @@ final class Round {
         spent = 0;
         late = false;
         deadline = System.nanoTime() + MOST_NANOS;
+    }
+
+    /** Lets one more message through. */
+    void allowSomeWork() {
+        spent = Math.min(spent, MOST_WORK - 1);
+        late = false;
     }
 
     void spend(long bytes) {
@@ -136,12 +143,29 @@ final class Round {
         }
     }
 
+    /**
+     * Writes what there is, if that is as much as a round should hold. It is for long work that cannot be put off, between
+     * its messages. Pages that were read before may have left the cache afterwards.
+     */
+    void breathe() {
+        if (!hasTime()) {
+            commit();
+            allowWork();
+        }
+    }
+
+    /** Runs at the start of each commit. */
+    void onSave(Runnable action) {
+        savers.add(action);
+    }
+
     void afterCommit(Runnable action) {
         afterCommit.add(action);
     }
 
     /** The disk comes first, since only it can fail. */
     void commit() {
+        savers.forEach(Runnable::run);
         changed.forEach(StoredQueue::save);
         changed.clear();
         disk.commit();

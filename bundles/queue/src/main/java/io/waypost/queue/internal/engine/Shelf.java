@@ -43,10 +43,19 @@ final class Shelf {
         });
     }
 
+    boolean hasAny(byte[] prefix) {
+        return !keysOf(prefix, 1).isEmpty();
+    }
+
+    private List<byte[]> keysOf(byte[] prefix, int most) {
+        List<byte[]> keys = new ArrayList<>();
+        store.scan(prefix, Keys.after(prefix), (key, value) -> keys.add(key) && keys.size() < most);
+        return keys;
+    }
+
     /** Deletes the keys that start so, of which this round must have written none. */
     void clear(byte[] prefix) {
-        List<byte[]> keys = new ArrayList<>();
-        store.scan(prefix, Keys.after(prefix), (key, value) -> keys.add(key) && keys.size() < FEW_KEYS);
+        List<byte[]> keys = keysOf(prefix, FEW_KEYS);
         if (keys.size() < FEW_KEYS) {
             keys.forEach(changes::delete);
         } else {

@@ -6,6 +6,7 @@ import io.waypost.queued.Entry;
 import io.waypost.queued.QueueNames;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,8 +101,8 @@ final class StoredQueue {
     /** Fails unless it is within its caps with so much more. */
     void checkCaps(int messages, long bytes) {
         if (maxMessages > 0 && size() + messages > maxMessages) {
-            throw ErrorCode.FULL.because("The %s is full: it has %d messages, and may have %d (maxMessages)."
-                    .formatted(this, size(), maxMessages));
+            throw ErrorCode.FULL.because("The %s is full for %d more: it has %d, and may have %d (maxMessages)."
+                    .formatted(this, messages, size(), maxMessages));
         }
         long cap = name().isMailbox() ? round.limits().maxMailboxBytes() : maxBytes;
         if (cap > 0 && counts.bytes + bytes > cap) {
@@ -169,7 +170,7 @@ final class StoredQueue {
         releaseIfSettled(offset, page, page.entry(offset).message().size());
     }
 
-    /** Takes a message away from every group, but for one whose consumer has it just now. */
+    /** Takes a message away from every group, but for one whose consumer has it just now, or that the round has no time for. */
     void expire(long offset, Page page) {
         Entry entry = page.entry(offset);
         List<Group> waiting = groups.stream()
@@ -186,10 +187,14 @@ final class StoredQueue {
                                     .mapToInt(group -> group.attemptsAt(offset))
                                     .max()
                                     .orElse(0)));
+            waiting.forEach(group -> group.pass(offset));
         } else {
-            waiting.forEach(group -> bury(entry, new DeadLetter(group.name, reason, group.attemptsAt(offset))));
+            for (Iterator<Group> each = waiting.iterator(); each.hasNext() && round.hasTime(); ) {
+                Group group = each.next();
+                bury(entry, new DeadLetter(group.name, reason, group.attemptsAt(offset)));
+                group.pass(offset);
+            }
         }
-        waiting.forEach(group -> group.pass(offset));
         releaseIfSettled(offset, page, entry.message().size());
         counts.expired += log.kept.contains(offset) ? 0 : 1;
     }
@@ -199,9 +204,13 @@ final class StoredQueue {
         counts.deadLettered++;
         round.spend(entry.message().size());
         changed();
-        if (!name().isMailbox() && !QueueNames.holdsDeadLetters(name().text())) {
+        if (keepsDeadLetters()) {
             catalog.deadLettersOf(this).add(entry.as(fate));
         }
+    }
+
+    boolean keepsDeadLetters() {
+        return !name().isMailbox() && !QueueNames.holdsDeadLetters(name().text());
     }
 
     /** Deletes every message, in a round of its own, and returns how many there were. */

@@ -7,7 +7,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -22,6 +21,8 @@ final class Taker {
     /** The news that its client has gone says why, and so is given this long to come first. */
     private static final int GONE_TICKS = Ticker.TICKS_A_SECOND;
 
+    private static final long LEAST_KEPT_ALIVE_MILLIS = 1000;
+
     final Group group;
     final Selector selector;
     final Recipient recipient;
@@ -29,7 +30,7 @@ final class Taker {
     private final Round round;
     private final Terms terms;
     private final View view;
-    private final Consumer<Taker> onEnd;
+    private final Runnable onEnd;
     private final Set<Held> buffered = new LinkedHashSet<>();
     private final Set<Held> begun = new LinkedHashSet<>();
     private long sent;
@@ -44,7 +45,7 @@ final class Taker {
     private long offeredInRound = -1;
     private boolean ended;
 
-    Taker(Group group, Terms terms, Recipient recipient, Consumer<Taker> onEnd) {
+    Taker(Group group, Terms terms, Recipient recipient, Runnable onEnd) {
         this.group = group;
         this.round = group.queue.round;
         this.terms = terms;
@@ -152,7 +153,9 @@ final class Taker {
 
     private void settle(Held message, Settlement said) {
         if (said.verb() == QueueFrames.EXTEND) {
-            endAt(message, round.tickAfter(said.millis() > 0 ? said.millis() : leaseMillis()));
+            // One that only keeps the lease alive shortens none, and leaves time for the next.
+            long alive = Math.max(message.deadline, round.tickAfter(Math.max(leaseMillis(), LEAST_KEPT_ALIVE_MILLIS)));
+            endAt(message, said.millis() > 0 ? round.tickAfter(said.millis()) : alive);
             return;
         }
         take(message);
@@ -201,6 +204,7 @@ final class Taker {
         }
         blameless.forEach(message -> putBack(message, take(message)));
         recipient.recall(numbers);
+        round.wake(group);
     }
 
     void tick() {
@@ -275,6 +279,6 @@ final class Taker {
             }
         }
         group.rota.leave(this, view);
-        onEnd.accept(this);
+        onEnd.run();
     }
 }

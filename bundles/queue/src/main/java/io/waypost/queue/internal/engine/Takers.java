@@ -23,24 +23,27 @@ public final class Takers {
     public int add(Object client, int inbox, Name name, Caller caller, Terms terms, Recipient recipient) {
         remove(client, inbox);
         long weight = Catalog.weightOf(terms.selector().text());
-        catalog.checkRoom(weight);
+        catalog.checkRoom(caller.user(), weight);
         Group group = catalog.open(catalog.open(name, caller, QueueSettings.DEFAULTS), terms.group(), caller.user());
         group.rota.checkJoin(terms.ordered());
-        Taker taker = new Taker(group, terms, recipient, ended -> forget(client, inbox, weight));
+        Taker taker = new Taker(group, terms, recipient, () -> {
+            forget(client, inbox);
+            catalog.charge(caller.user(), -weight);
+        });
         byClient.computeIfAbsent(client, none -> new HashMap<>()).put(inbox, taker);
-        catalog.charge(weight);
+        catalog.charge(caller.user(), weight);
         taker.askForMore();
+        catalog.round.breathe();
         group.rota.serve();
         return taker.leaseCount();
     }
 
-    private void forget(Object client, int inbox, long weight) {
+    private void forget(Object client, int inbox) {
         Map<Integer, Taker> own = requireNonNull(byClient.get(client));
         own.remove(inbox);
         if (own.isEmpty()) {
             byClient.remove(client);
         }
-        catalog.charge(-weight);
     }
 
     private Map<Integer, Taker> of(Object client) {

@@ -73,8 +73,10 @@ final class Timers {
             long next = takeDue(Keys.DELAYED, counts.nextDue, (key, value) -> release(value));
             counts.nextDue = Math.min(next, unsavedDue);
         }
-        // A dead letter takes room before its original gives any back.
-        boolean mayExpire = queue.shelf.store.shortage(0).isEmpty();
+        // A dead letter takes room on disk before its original gives any back.
+        boolean mayExpire = !queue.keepsDeadLetters()
+                || queue.shelf.equals(queue.round.memory)
+                || queue.shelf.store.shortage(0).isEmpty();
         if (counts.nextExpiry <= now && mayExpire) {
             long next = takeDue(
                     Keys.EXPIRY,
@@ -118,15 +120,21 @@ final class Timers {
         }
         Offsets kept = queue.log.kept;
         Page page = queue.log.pageOf(kept.next(first));
+        // Reading a large page may have used up the round, which must get something done.
+        queue.round.allowSomeWork();
         long now = queue.round.millis;
         long next = NEVER;
         for (long offset = kept.next(first); offset <= last; offset = kept.next(offset + 1)) {
             Entry entry = page.entry(offset);
-            if (entry.hasExpired(now)) {
+            if (entry.hasExpired(now) && queue.round.hasTime()) {
                 queue.expire(offset, page);
             }
             if (kept.contains(offset) && entry.expires() != Entry.UNSET) {
-                next = Math.min(next, entry.hasExpired(now) ? now + RECHECK_MILLIS : entry.expires());
+                next = Math.min(
+                        next,
+                        Math.max(
+                                entry.expires(),
+                                entry.hasExpired(now) && queue.round.hasTime() ? now + RECHECK_MILLIS : now));
             }
         }
         watch(page, next);

@@ -3,6 +3,7 @@ package io.waypost.queue.internal.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.waypost.message.Message;
 import io.waypost.queued.Entry;
 import io.waypost.queued.QueueSettings;
 import io.waypost.store.Changes;
@@ -15,6 +16,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -84,23 +86,26 @@ class HousekeepingTest {
     }
 
     @Test
-    void onlyAMailboxThatIsEmptyIsForgotten() {
+    void aMailboxIsForgottenOnlyWhenItHasNeitherEntriesNorKeys() {
         Name empty = Name.mailbox("ann/empty");
         put(empty, Put.Serial.NONE, "", 1);
         put(Name.mailbox("ann"), Put.Serial.NONE, "", 2);
+        put(Name.mailbox("ann/keyed"), Put.Serial.NONE, "key", 3);
+        bench.queues.management.purge(Name.mailbox("ann/keyed"));
         bench.queues.management.purge(empty);
         bench.commit();
 
         tickFor(Duration.ofMinutes(3));
         bench.reload();
 
-        assertThat(bench.queues.reports.names(true)).containsExactly(Name.mailbox("ann"));
+        assertThat(bench.queues.reports.names(true)).containsExactly(Name.mailbox("ann"), Name.mailbox("ann/keyed"));
     }
 
     @Test
     void mendingDropsWhatIsLostAndRepeatsWhatIsInDoubt() {
         bench.queues.management.create(Bench.QUEUE, Bench.CALLER, QueueSettings.DEFAULTS, List.of("a"));
         LongStream.range(0, 5).forEach(number -> put(Bench.QUEUE, Put.Serial.NONE, "", number));
+        bench.queues.management.create(Name.queue("nameless"), Bench.CALLER, QueueSettings.DEFAULTS, List.of("b"));
         put(Name.queue("nameless"), Put.Serial.NONE, "", 9);
         long id = bench.queues.catalog.require(Bench.QUEUE).id;
         long nameless = bench.queues.catalog.require(Name.queue("nameless")).id;
@@ -114,6 +119,8 @@ class HousekeepingTest {
                                 .toArray())
                         .toByteArray());
         harm.delete(Keys.DEFINITION.of(nameless));
+        // A queue of that name which had been deleted.
+        harm.put(Keys.DEFINITION.of(id - 1), bench.disk.get(Keys.DEFINITION.of(id)));
         bench.disk.write(harm);
         List<String> remarks = new ArrayList<>();
 
@@ -121,8 +128,44 @@ class HousekeepingTest {
         bench.reload();
         put(Bench.QUEUE, Put.Serial.NONE, "", 5);
 
-        assertThat(remarks).contains("The queue \"jobs\" has 4 messages, and has lost up to 1.");
+        assertThat(remarks).contains("The queue \"jobs\" has lost up to 1, and has 4.");
+        assertThat(Message.of(bench.queues.reports.describe(Name.mailbox("admin/salvaged-" + nameless)))
+                        .groups("groups"))
+                .isEmpty();
+        assertThat(bench.queues.reports.names(false)).containsExactly(Bench.QUEUE);
         assertThat(numbersIn(Bench.QUEUE, "a")).containsExactly(0L, 1L, 3L, 4L, 5L);
         assertThat(numbersIn(Name.mailbox("admin/salvaged-" + nameless), "")).containsExactly(9L);
+    }
+
+    @Test
+    void aRepeatedPutWhoseKeyHadBeenSeenSaysSoAgain() {
+        put(Bench.QUEUE, new Put.Serial(7, 1, 1), "once", 1);
+
+        assertThat(Stream.generate(() -> put(Bench.QUEUE, new Put.Serial(7, 2, 1), "once", 2))
+                        .limit(2))
+                .containsExactly(0, 0);
+    }
+
+    @Test
+    void aLargeMessageThatExpiresForManyGroupsIsBuriedOverSeveralRounds() {
+        bench.queues.management.create(Bench.QUEUE, Bench.CALLER, QueueSettings.DEFAULTS, List.of("a", "b", "c", "d"));
+        bench.queues.intake.put(new Put(
+                Bench.QUEUE,
+                Bench.CALLER,
+                Put.Serial.NONE,
+                "",
+                List.of(bench.entry(1, 5 << 20, Entry.UNSET, ++bench.millis))));
+        bench.queues.catalog.require(Bench.QUEUE).group("a").orElseThrow().pass(0);
+        bench.commit();
+
+        bench.queues.tick();
+        bench.queues.commit();
+        assertThat(bench.queues.reports.size(Bench.DEAD)).isOne();
+
+        bench.tick();
+        assertThat(bench.browse(Bench.DEAD, ""))
+                .extracting(letter -> letter.deadLetter().group())
+                .containsExactly("b", "c", "d");
+        assertThat(bench.queues.reports.size(Bench.QUEUE)).isZero();
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.waypost.WaypostException;
-import io.waypost.message.Message;
 import io.waypost.queued.Entry;
 import io.waypost.queued.QueueFrames;
 import io.waypost.queued.QueueSettings;
@@ -13,15 +12,12 @@ import io.waypost.store.StoreFolder;
 import io.waypost.time.Ticker;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,10 +111,10 @@ class ModelTest {
                 step();
                 deliver();
                 if (step % 25 == 0) {
-                    compareContent();
+                    new Audit(bench, model).compare();
                 }
             }
-            compareContent();
+            new Audit(bench, model).compare();
             assertThat(deliveries).isGreaterThan(2000);
             assertThat(retries).isGreaterThan(100);
 
@@ -274,18 +270,11 @@ class ModelTest {
         model.paused = paused;
     }
 
-    private static Reference.Dead deadOf(Entry entry) {
-        return new Reference.Dead(
-                Bench.numberOf(entry),
-                entry.deadLetter().group(),
-                entry.deadLetter().attempts());
-    }
-
     private void replay() {
         List<Entry> letters = bench.browse(Bench.DEAD, "");
         int count = Math.min(letters.size(), 20);
         if (model.hasRoom(count)) {
-            letters.subList(0, count).forEach(letter -> model.replay(deadOf(letter)));
+            letters.subList(0, count).forEach(letter -> model.replay(Audit.deadOf(letter)));
             bench.queues.management.replay(Bench.QUEUE, Selector.EVERYTHING, 0, Long.MAX_VALUE, count);
         }
     }
@@ -359,42 +348,5 @@ class ModelTest {
                     .isTrue();
             assertThat(worker.leases.values()).allMatch(lease -> lease.debt.holder == worker);
         }
-    }
-
-    private void compareContent() {
-        model.delayed.sort(Comparator.comparingLong(item -> item.due));
-        List<Entry> all = bench.browse(Bench.QUEUE, "");
-        assertThat(all.stream().map(Bench::numberOf).toList()).isEqualTo(withDelayed(model.kept));
-        model.groups.forEach((group, debts) -> assertThat(bench.browse(Bench.QUEUE, group).stream()
-                        .map(Bench::numberOf)
-                        .toList())
-                .isEqualTo(withDelayed(debts.keySet())));
-        assertThat(counted(bench.browse(Bench.DEAD, "").stream().map(ModelTest::deadOf)))
-                .isEqualTo(counted(model.dead.stream()));
-
-        Message described = Message.of(bench.queues.reports.describe(Bench.QUEUE));
-        assertThat(described.integer("depth")).isEqualTo(model.kept.size());
-        assertThat(described.integer("delayed")).isEqualTo(model.delayed.size());
-        assertThat(described.integer("bytes"))
-                .isEqualTo(
-                        all.stream().mapToLong(entry -> entry.message().size()).sum());
-        assertThat(described.integer("inFlight"))
-                .isEqualTo(model.debts().stream()
-                        .filter(debt -> debt.holder != null)
-                        .count());
-        described
-                .groups("groups")
-                .forEach(group -> assertThat(group.integer("depth"))
-                        .isEqualTo(model.groups.get(group.string("name")).size()));
-    }
-
-    private List<Long> withDelayed(Collection<Reference.Item> items) {
-        return Stream.concat(items.stream(), model.delayed.stream())
-                .map(item -> item.number)
-                .toList();
-    }
-
-    private static Map<Reference.Dead, Long> counted(Stream<Reference.Dead> letters) {
-        return letters.collect(Collectors.groupingBy(letter -> letter, Collectors.counting()));
     }
 }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongPredicate;
 
 /** One queue as the documentation describes it, in lists, with no thought of speed. */
 final class Reference {
@@ -90,7 +91,7 @@ final class Reference {
     }
 
     /** What a consumer of that group with that filter is to get next. */
-    Optional<Debt> next(String group, java.util.function.LongPredicate filter) {
+    Optional<Debt> next(String group, LongPredicate filter) {
         return groups.get(group).values().stream()
                 .filter(debt -> !paused && debt.holder == null && debt.until <= ticks && filter.test(debt.item.number))
                 .findFirst();
