@@ -16,14 +16,11 @@ import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
 import org.apache.activemq.artemis.core.server.ActiveMQServer;
 import org.apache.activemq.artemis.core.server.embedded.EmbeddedActiveMQ;
 
-/** An Artemis broker in a JVM of its own, on a free loopback port, with its journal and that journal's sync on. */
+/** An Artemis broker in a JVM of its own, on a free loopback port, with its default journal, which syncs. */
 public final class ArtemisServer implements AutoCloseable {
 
     private static final String LIBRARY = "libartemis-native-64.so";
     private static final String READY = "ready, with journal ";
-
-    /** {@code artemis create} sets this to what a sync takes. The default suits a disk that is many times slower. */
-    private static final int JOURNAL_BUFFER_NANOS = 100_000;
 
     private final String url = "tcp://127.0.0.1:" + Distribution.freePort();
     private final Program process;
@@ -53,11 +50,8 @@ public final class ArtemisServer implements AutoCloseable {
     public static void main(String[] arguments) throws Exception {
         ConfigurationImpl configuration = new ConfigurationImpl();
         configuration.setBrokerInstance(new File(arguments[1]));
-        configuration
-                .setSecurityEnabled(false)
-                .setJournalBufferTimeout_AIO(JOURNAL_BUFFER_NANOS)
-                .setJournalBufferTimeout_NIO(JOURNAL_BUFFER_NANOS)
-                .addAcceptorConfiguration("core", arguments[0]);
+        configuration.setSecurityEnabled(false).addAcceptorConfiguration("core", arguments[0]);
+
         ActiveMQServer server =
                 new EmbeddedActiveMQ().setConfiguration(configuration).start().getActiveMQServer();
         System.out.println(
