@@ -165,7 +165,7 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
 
     private void answer(int id, Object result) {
         if (id == Settlements.ID) {
-            receivers.queues().settlements.confirmed();
+            receivers.queues().settlements.answered(false);
             return;
         }
         Pending pending = outgoing.answered(id);
@@ -180,6 +180,8 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
         Pending pending = outgoing.answered(id);
         if (pending != null) {
             pending.answer.completeExceptionally(refusal);
+        } else if (id == Settlements.ID) {
+            receivers.queues().settlements.answered(true);
         } else if (id == Frames.UNCONFIRMED && target != null) {
             receivers.failures().returned(target, refusal.original().orElseThrow(), refusal);
         } else if (id == Frames.UNCONFIRMED) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Settlements {
 
-    /** Of every SETTLE that wants a confirmation, and of no other request. */
+    /** Of every SETTLE, and of no other request. */
     static final int ID = Integer.MAX_VALUE;
 
     /** One consumer's progress, of which only the latest is sent. Guarded by the lock of its settlements. */
@@ -37,19 +37,15 @@ final class Settlements {
         private static final int FRAME_BYTES = 64 * 1024;
 
         private final ByteWriter out = new ByteWriter();
-        private final int id;
+
         private int start;
         private int frames;
-
-        Run(int id) {
-            this.id = id;
-        }
 
         ByteWriter add(int inbox, int verb, long number, long offset) {
             if (out.size() == 0 || out.size() - start > FRAME_BYTES) {
                 finish();
                 start = Frames.begin(out, Frames.SETTLE);
-                out.writeVarint(id);
+                out.writeVarint(ID);
                 frames++;
             }
             return out.writeVarint(inbox).writeByte(verb).writeLong(number).writeLong(offset);
@@ -64,7 +60,7 @@ final class Settlements {
     }
 
     private final List<Flow> flows = new ArrayList<>();
-    private Run settled = new Run(ID);
+    private Run settled = new Run();
     private @Nullable Connection connection;
     private boolean signalled;
     private int unconfirmed;
@@ -75,11 +71,12 @@ final class Settlements {
         lost |= unconfirmed + settled.frames > 0;
         unconfirmed = 0;
         connection = next;
-        settled = new Run(ID);
+        settled = new Run();
         signalled = false;
     }
 
-    synchronized void confirmed() {
+    synchronized void answered(boolean refused) {
+        lost |= refused;
         unconfirmed = Math.max(0, unconfirmed - 1);
     }
 
@@ -141,15 +138,15 @@ final class Settlements {
             signalled = false;
             return null;
         }
-        Run progress = new Run(Frames.UNCONFIRMED);
+        Run progress = new Run();
         for (Flow flow : flows) {
             progress.add(flow.inbox, QueueFrames.FLOW, flow.begun, flow.limit);
             flow.changed = false;
         }
         flows.clear();
-        unconfirmed += settled.frames;
+        unconfirmed += progress.frames + settled.frames;
         ByteWriter rest = settled.finish();
-        settled = new Run(ID);
+        settled = new Run();
         return progress.finish().write(rest.array(), 0, rest.size()).toArray();
     }
 }

@@ -85,15 +85,10 @@ final class Consuming {
             said.add(read(frame));
         }
         Session session = request.session();
-        // While the queues are away they have no leases, and every consumer has been told.
-        if (engine.problem().isEmpty()) {
-            engine.submit(request.defer(SETTLEMENT_OVERHEAD * said.size()), queues -> {
-                queues.takers.hear(session, said);
-                return said.size();
-            });
-        } else {
-            request.confirm(0);
-        }
+        engine.submit(request.defer(SETTLEMENT_OVERHEAD * said.size()), queues -> {
+            queues.takers.hear(session, said);
+            return said.size();
+        });
     }
 
     private static Settlement read(ByteReader frame) {

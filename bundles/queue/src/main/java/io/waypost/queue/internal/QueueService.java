@@ -120,13 +120,10 @@ public final class QueueService
 
     @Override
     public boolean handle(Request request, int type, ByteReader frame) {
-        if (type == Frames.SETTLE) {
-            consuming.settle(request, frame);
-            return true;
-        }
         engine.checkRunning();
         switch (type) {
             case Frames.PUT -> putting.put(request, frame);
+            case Frames.SETTLE -> consuming.settle(request, frame);
             case Frames.CANCEL -> consuming.cancel(request, frame);
             default -> {
                 return consuming.consume(request, frame);

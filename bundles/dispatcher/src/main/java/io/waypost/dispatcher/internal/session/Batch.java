@@ -127,12 +127,10 @@ final class Batch implements Request {
             confirm(0);
             return true;
         }
-        if (type == Frames.SETTLE) {
-            // It concerns only what the client has been given, so it needs no auth. Without a handler no lease is left.
-            FrameHandler settler = exchange.extensions.frameHandler(type);
-            return settler == null || settler.handle(this, type, frame);
+        // A SETTLE concerns only what the client has been given.
+        if (type != Frames.SETTLE) {
+            exchange.roster.checkGuarded();
         }
-        exchange.roster.checkGuarded();
         if (type == Frames.ACTION) {
             return isOffloaded() && act(frame);
         }
@@ -150,7 +148,7 @@ final class Batch implements Request {
     }
 
     private static String absence(int type) {
-        if (type <= Frames.UNSUBSCRIBE) {
+        if (type >= Frames.PUBLISH && type <= Frames.UNSUBSCRIBE) {
             return "The hub's broker is not running. Start the waypost-broker feature.";
         }
         return type <= Frames.CANCEL
