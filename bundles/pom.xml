@@ -23,6 +23,7 @@
     <module>rocksdb</module>
     <module>store</module>
     <module>queue</module>
+    <module>overlay</module>
     <module>multicast-hello</module>
     <module>stage-manager</module>
     <module>client</module>

@@ -61,6 +61,11 @@
     </dependency>
     <dependency>
       <groupId>io.waypost</groupId>
+      <artifactId>waypost-overlay</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
       <artifactId>waypost-multicast-hello</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -143,6 +148,11 @@
                   <file>src/main/config/io.waypost.queue.cfg</file>
                   <type>cfg</type>
                   <classifier>queue</classifier>
+                </artifact>
+                <artifact>
+                  <file>src/main/config/io.waypost.overlay.cfg</file>
+                  <type>cfg</type>
+                  <classifier>overlay</classifier>
                 </artifact>
                 <artifact>
                   <file>src/main/config/io.waypost.hello.cfg</file>

@@ -31,6 +31,11 @@
     </dependency>
     <dependency>
       <groupId>io.waypost</groupId>
+      <artifactId>waypost-overlay</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
       <artifactId>waypost-offline</artifactId>
       <scope>test</scope>
     </dependency>

@@ -8,6 +8,7 @@
     <feature version="${project.version}">waypost-broker</feature>
     <feature version="${project.version}">waypost-siena-filters</feature>
     <feature version="${project.version}">waypost-queue</feature>
+    <feature version="${project.version}">waypost-overlay</feature>
     <feature version="${project.version}">waypost-multicast-hello</feature>
     <feature version="${project.version}">waypost-stage-manager</feature>
     <feature version="${project.version}">waypost-client</feature>
@@ -19,7 +20,7 @@
     <bundle start-level="60">mvn:io.waypost/waypost-protocol/${project.version}</bundle>
   </feature>
 
-  <feature name="waypost-transport-mina" version="${project.version}" description="The ka and tls transports">
+  <feature name="waypost-transport-mina" version="${project.version}" description="The ka, tls, tcp and udp transports">
     <feature>scr</feature>
     <feature version="${project.version}">waypost-protocol</feature>
     <!-- Stock Karaf's scr feature fetches all of these, even those that it then leaves out, and Karaf ships none.
@@ -71,6 +72,12 @@
     <feature version="${project.version}">waypost-store</feature>
     <configfile finalname="${karaf.etc}/io.waypost.queue.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/queue</configfile>
     <bundle start-level="59">mvn:io.waypost/waypost-queue/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-overlay" version="${project.version}" description="Links and routing between hubs">
+    <feature version="${project.version}">waypost-broker</feature>
+    <configfile finalname="${karaf.etc}/io.waypost.overlay.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/overlay</configfile>
+    <bundle start-level="59">mvn:io.waypost/waypost-overlay/${project.version}</bundle>
   </feature>
 
   <feature name="waypost-multicast-hello" version="${project.version}" description="Announces the hub">

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.waypost.client.Waypost;
 import io.waypost.harness.Distribution;
 import io.waypost.harness.Program;
+import io.waypost.text.TextFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -77,7 +78,14 @@ public final class Comparison implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        boolean needsHub = Stream.of(Scenario.ALL, Scenario.FILTERED, Scenario.QUEUES, Scenario.FACES)
+        boolean needsHub = Stream.of(
+                                Scenario.ALL,
+                                Scenario.FILTERED,
+                                Scenario.QUEUES,
+                                Scenario.FACES,
+                                Scenario.ONE_LINK,
+                                Scenario.THREE_LINKS,
+                                Scenario.TRANSPORTS)
                         .anyMatch(scenarios -> !chosen(scenarios).isEmpty())
                 || Stream.of(IDLE, BACKLOG).anyMatch(only.asPredicate());
         boolean met = !needsHub || compareHubs();
@@ -89,7 +97,12 @@ public final class Comparison implements Callable<Integer> {
         Path folder = Files.createTempDirectory("waypost-benchmark");
         try (NatsServer nats = new NatsServer(folder.resolve("nats"));
                 Distribution hub = new Distribution(Distribution.archive(), folder.resolve("hub"))) {
-            hub.keepAddress();
+            hub.set(
+                    "io.waypost.dispatcher",
+                    "listeners",
+                    Stream.of("ka", "tcp", "udp")
+                            .map(type -> type + ":127.0.0.1:" + Distribution.freePort())
+                            .collect(Collectors.joining(", ")));
             hub.start();
             addUser(hub);
             out.printf(
@@ -110,6 +123,15 @@ public final class Comparison implements Callable<Integer> {
             met &= !only.matcher(IDLE).find() || measureIdle(hub);
             met &= !only.matcher(BACKLOG).find()
                     || new Backlog(out, hub, new Target(address, password), backlog, rounds).measure();
+            met &= table(
+                    Scenario.TRANSPORTS,
+                    scenario -> hub.address(scenario.name().substring(0, 3)),
+                    "Over ka",
+                    scenario -> List.of(new Side(scenario, address)));
+            // Last, since the hub is no longer alone afterwards.
+            met &= (chosen(Scenario.ONE_LINK).isEmpty()
+                            && chosen(Scenario.THREE_LINKS).isEmpty())
+                    || compareOverlays(hub, folder);
             return met;
         } finally {
             Program.run(new ProcessBuilder("rm", "-rf", folder.toString()), "");
@@ -127,6 +149,28 @@ public final class Comparison implements Callable<Integer> {
         }
     }
 
+    private boolean compareOverlays(Distribution hub, Path folder) {
+        int firstPort = Distribution.freePort();
+        int secondPort = Distribution.freePort();
+        try (NatsServer first = NatsServer.routed(firstPort, secondPort);
+                NatsServer second = NatsServer.routed(secondPort, firstPort);
+                Chain chain = new Chain()) {
+            second.awaitRoute();
+            boolean met = true;
+            for (List<Scenario> scenarios : List.of(Scenario.ONE_LINK, Scenario.THREE_LINKS)) {
+                if (!chosen(scenarios).isEmpty()) {
+                    chain.extend(hub, folder, scenarios.equals(Scenario.ONE_LINK) ? 1 : 3, this::addUser);
+                    met &= table(
+                            scenarios,
+                            hub.address() + "," + chain.lastAddress(),
+                            "NATS, one route",
+                            scenario -> List.of(new Side(scenario, first.url() + "," + second.url())));
+                }
+            }
+            return met;
+        }
+    }
+
     private List<Scenario> chosen(List<Scenario> scenarios) {
         return scenarios.stream()
                 .filter(scenario -> only.matcher(scenario.name()).find())
@@ -135,20 +179,29 @@ public final class Comparison implements Callable<Integer> {
 
     private boolean table(
             List<Scenario> scenarios, String hub, String otherNames, Function<Scenario, List<Side>> other) {
+        return table(scenarios, scenario -> hub, otherNames, other);
+    }
+
+    private boolean table(
+            List<Scenario> scenarios,
+            Function<Scenario, String> hub,
+            String otherNames,
+            Function<Scenario, List<Side>> other) {
         if (!chosen(scenarios).isEmpty()) {
             String head = "| Load | Waypost | %s | Ratio | Target |".formatted(otherNames);
             out.printf("%n%s%n%s%n", head, head.replaceAll("[^|]+", "---"));
         }
         boolean met = true;
         for (Scenario scenario : chosen(scenarios)) {
-            met &= compare(new Side(scenario, hub), other.apply(scenario));
+            met &= compare(new Side(scenario, hub.apply(scenario)), other.apply(scenario));
         }
         return met;
     }
 
     /** The user is neither the administrator nor allowed everything, so each message meets a real check. */
-    private void addUser(Distribution hub) throws IOException {
-        Path file = Files.writeString(hub.etc().resolve("bench.password"), password);
+    private void addUser(Distribution hub) {
+        Path file = hub.etc().resolve("bench.password");
+        TextFiles.writeSecret(file, password);
         hub.shell(
                         "waypost:rule-add allow bench publish 'bench/#'",
                         "waypost:rule-add allow bench subscribe 'bench/#'",

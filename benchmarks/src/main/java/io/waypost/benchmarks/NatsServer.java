@@ -5,10 +5,12 @@ import io.waypost.harness.Program;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
-/** A {@code nats-server} with JetStream and its default settings, on a free loopback port. */
+/** A {@code nats-server} with its default settings, on a free loopback port. */
 final class NatsServer implements AutoCloseable {
 
     private final int port = Distribution.freePort();
@@ -16,9 +18,33 @@ final class NatsServer implements AutoCloseable {
 
     /** JetStream keeps its files in that folder. */
     NatsServer(Path folder) {
-        process = new Program(new ProcessBuilder(
-                executable(), "-a", "127.0.0.1", "-p", Integer.toString(port), "-js", "-sd", folder.toString()));
-        while (!process.err().contains("Server is ready")) {
+        this("-js", "-sd", folder.toString());
+    }
+
+    /** One of a cluster, whose routes it takes on the first port, and makes to the second. */
+    static NatsServer routed(int own, int other) {
+        return new NatsServer(
+                "--cluster_name",
+                "bench",
+                "--cluster",
+                "nats://127.0.0.1:" + own,
+                "--routes",
+                "nats://127.0.0.1:" + other);
+    }
+
+    void awaitRoute() {
+        awaitRemark("Route connection created");
+    }
+
+    private NatsServer(String... options) {
+        List<String> command = new ArrayList<>(List.of(executable(), "-a", "127.0.0.1", "-p", Integer.toString(port)));
+        command.addAll(List.of(options));
+        process = new Program(new ProcessBuilder(command));
+        awaitRemark("Server is ready");
+    }
+
+    private void awaitRemark(String remark) {
+        while (!process.err().contains(remark)) {
             if (!process.isAlive()) {
                 throw new IllegalStateException("nats-server did not start: " + process.err());
             }

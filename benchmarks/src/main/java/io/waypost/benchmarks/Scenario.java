@@ -34,13 +34,7 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
             rate(128, 1, 100_000, 2),
             rate(4096, 1, 1, 1.2),
             rate(4096, 10, 1, 1.2),
-            new Scenario(
-                    "128 B, one at a time, p99",
-                    (system, duration) -> new Load(128, 1, 1)
-                            .latencyNanos(() -> system.topics("bench"), duration, duration)
-                            .getValueAtPercentile(99),
-                    true,
-                    1),
+            latency(1),
             new Scenario(
                     "128 B requests, 100 in flight",
                     (system, duration) -> new RequestLoad(128, 100)
@@ -90,6 +84,48 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
             face("queued calls, 128 B, 2,000 in flight", WaypostQueueClient.Face.CALLS),
             face("queued mail, 128 B, 2,000 in flight", WaypostQueueClient.Face.MAILBOX));
 
+    /** Measured beside two routed servers. */
+    static final List<Scenario> ONE_LINK = List.of(
+            across("overlay, one link, 128 B", new Load(128, 1, 1), 2),
+            across("overlay, one link, 128 B, 1 to 10", new Load(128, 10, 1), NO_TARGET),
+            across("overlay, one link, 128 B, 10,000 topics", new Load(128, 1, 10_000), NO_TARGET),
+            across("overlay, one link, 4 KiB", new Load(4096, 1, 1), NO_TARGET),
+            new Scenario(
+                    "overlay, one link, 128 B, one at a time, p99",
+                    (system, duration) -> new Load(128, 1, 1)
+                            .latencyNanos(system.across("bench"), duration, duration)
+                            .getValueAtPercentile(99),
+                    true,
+                    NO_TARGET));
+
+    /** Measured beside the same two, since NATS routes no further than one hop. */
+    static final List<Scenario> THREE_LINKS =
+            List.of(across("overlay, three links, 128 B", new Load(128, 1, 1), NO_TARGET));
+
+    /** Each is measured on the listener that its name starts with, beside the same load over {@code ka}. */
+    static final List<Scenario> TRANSPORTS = Stream.of("tcp", "udp")
+            .flatMap(type -> Stream.of(rate(128, 1, 1, NO_TARGET), latency(NO_TARGET))
+                    .map(load -> new Scenario(type + ", " + load.name, load.measurement, load.latency, load.target)))
+            .toList();
+
+    private static Scenario across(String name, Load load, double target) {
+        return new Scenario(
+                name,
+                (system, duration) -> load.deliveriesASecond(system.across("bench"), duration, duration),
+                false,
+                target);
+    }
+
+    private static Scenario latency(double target) {
+        return new Scenario(
+                "128 B, one at a time, p99",
+                (system, duration) -> new Load(128, 1, 1)
+                        .latencyNanos(() -> system.topics("bench"), duration, duration)
+                        .getValueAtPercentile(99),
+                true,
+                target);
+    }
+
     private static Scenario through(String name, QueueLoad load, double target) {
         return new Scenario(name, (system, duration) -> load.throughASecond(system::queues, duration), false, target);
     }
@@ -103,7 +139,7 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
     }
 
     static Scenario named(String name) {
-        return Stream.of(ALL, FILTERED, QUEUES, FACES, List.of(UNFILTERED))
+        return Stream.of(ALL, FILTERED, QUEUES, FACES, ONE_LINK, THREE_LINKS, TRANSPORTS, List.of(UNFILTERED))
                 .flatMap(List::stream)
                 .filter(scenario -> scenario.name.equals(name))
                 .findFirst()

@@ -58,4 +58,17 @@ class ComparisonIT {
                 .containsPattern("range and prefix, 1,000 \\| 0.8( \\| [\\d.]+( [kM])?){3} \\| [\\d.,]+ \\| 2")
                 .containsPattern("a filter takes -?\\d+ bytes");
     }
+
+    @Test
+    void checksAndMeasuresALinkBesideRoutedServersAndDatagramsBesideAStream() {
+        assumeTrue(NatsServer.isInstalled(), "nats-server is not installed");
+        StringWriter table = new StringWriter();
+
+        new CommandLine(new Comparison(new PrintWriter(table, true)))
+                .execute("--rounds=1", "--millis=100", "--only=one link, 128 B$|udp, 128 B, 1");
+
+        assertThat(table.toString())
+                .containsPattern("overlay, one link, 128 B( \\| [\\d.]+ M/s \\(.*?\\)){2} \\| [\\d.]+ \\| 2.0")
+                .containsPattern("udp, 128 B, 1 to 1( \\| [\\d.]+ M/s \\(.*?\\)){2} \\| [\\d.]+ \\| none");
+    }
 }

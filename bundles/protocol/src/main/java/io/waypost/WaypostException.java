@@ -1,6 +1,7 @@
 package io.waypost;
 
 import io.waypost.message.Message;
+import io.waypost.text.Printable;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -48,6 +49,11 @@ public final class WaypostException extends RuntimeException {
         }
         return Objects.requireNonNullElse(
                 failure.getMessage(), failure.getClass().getSimpleName());
+    }
+
+    /** Describes the innermost cause, safe to log. */
+    public static String describeRoot(Throwable failure) {
+        return failure.getCause() == null ? Printable.escape(describe(failure)) : describeRoot(failure.getCause());
     }
 
     public ErrorCode code() {

@@ -4,6 +4,7 @@ import io.waypost.dispatcher.Session;
 import io.waypost.filter.Filter;
 import io.waypost.topic.TopicPattern;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** Says who is subscribed to what. Any thread may call it. */
@@ -25,4 +26,7 @@ public interface Broker {
 
     /** The clients that would get a message on this topic, if it passed their filters. */
     List<Session> clientsOf(String topic);
+
+    /** Has publications go to other hubs too. There is one crossing at a time, and null is none. */
+    void cross(@Nullable Crossing crossing);
 }

@@ -4,6 +4,7 @@ import io.waypost.WaypostException;
 import io.waypost.dispatcher.Request;
 import io.waypost.queued.BoundTopics;
 import io.waypost.topic.TopicName;
+import java.util.Set;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -31,8 +32,10 @@ public interface Keeper {
     /** Whether it knows its bindings. */
     boolean isReady();
 
-    /**
-     * Called for each publication, on the reading thread unless the request is offloaded, before anyone gets it.
+    /** What the bindings ask for, if it is ready. A change replaces the set. */
+    Set<Want> wants();
+
+    /** Called for each publication, on the reading thread unless the request is offloaded, before anyone gets it.
      *
      * @param bytes from {@code from} to {@code to} holds the topic, as sized text, and then the message
      * @throws WaypostException to refuse the publication

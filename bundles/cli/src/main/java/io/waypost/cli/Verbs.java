@@ -7,6 +7,7 @@ import io.waypost.cli.internal.CallAction;
 import io.waypost.cli.internal.ClientDisconnect;
 import io.waypost.cli.internal.ClientList;
 import io.waypost.cli.internal.Discover;
+import io.waypost.cli.internal.HubVerbs;
 import io.waypost.cli.internal.Listen;
 import io.waypost.cli.internal.Pub;
 import io.waypost.cli.internal.Put;
@@ -57,6 +58,7 @@ public final class Verbs {
                 QueueSetup.Create::new,
                 QueueSetup.Bind::new,
                 QueueSetup.Unbind::new,
+                QueueSetup.Forward::new,
                 QueueListings.Groups::new,
                 QueueRemovals.DeleteGroup::new,
                 QueueListings.Browse::new,
@@ -67,6 +69,10 @@ public final class Verbs {
                 QueueMoves.Import::new,
                 QueueListings.ListMailboxes::new,
                 QueueRemovals.DeleteMailbox::new,
+                HubVerbs.Disconnect::new,
+                HubVerbs.ListLinks::new,
+                HubVerbs.ListRoutes::new,
+                HubVerbs.Topology::new,
                 Discover::new,
                 CallAction::new,
                 Status::new,
@@ -81,9 +87,9 @@ public final class Verbs {
                 StageVerbs.Tail::new);
     }
 
-    /** Those that the hub takes only from inside its container. */
+    /** Those that the hub takes only from inside its container, or whose options mean something else outside. */
     public static List<Supplier<Verb>> inside() {
-        return List.of(QueueSetup.Pause::new, QueueSetup.Resume::new);
+        return List.of(QueueSetup.Pause::new, QueueSetup.Resume::new, HubVerbs.Connect::new);
     }
 
     /** Call it after adding subcommands. An argument such as {@code @name} is text, and not a file to read. */

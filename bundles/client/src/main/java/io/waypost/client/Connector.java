@@ -9,12 +9,14 @@ import io.waypost.client.internal.SocketDialer;
 import io.waypost.client.internal.Tuning;
 import io.waypost.hello.HelloGroup;
 import io.waypost.message.Message;
+import io.waypost.peer.PeerNames;
 import io.waypost.text.TextFiles;
 import io.waypost.transport.Address;
 import io.waypost.transport.Pem;
 import io.waypost.wire.HubKey;
 import io.waypost.wire.Identity;
 import io.waypost.wire.Installation;
+import io.waypost.wire.Trust;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -153,8 +155,9 @@ public final class Connector {
             throw ErrorCode.CONFIGURATION.because(
                     "A certificate was given, but no address is encrypted. Write tls:HOST:PORT.");
         }
+        PeerNames.checkName(name);
         Identity identity = new Identity(name, attributes.build(), login, null);
-        SocketDialer.Trust trust = new SocketDialer.Trust(hubKey, context, trustsLoopback);
+        Trust trust = new Trust(hubKey, context, trustsLoopback);
         return ClientHub.connect(
                 parsed.stream()
                         .<Dialer>map(address -> new SocketDialer(address, identity, trust))

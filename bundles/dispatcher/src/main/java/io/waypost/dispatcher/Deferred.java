@@ -1,6 +1,7 @@
 package io.waypost.dispatcher;
 
 import io.waypost.WaypostException;
+import io.waypost.message.Message;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -13,6 +14,9 @@ public interface Deferred {
     Outlet outlet();
 
     void confirm(int count);
+
+    /** Answers another hub that has used {@code OtherHubs.ask}. */
+    void reply(Message answer);
 
     void refuse(WaypostException reason);
 }

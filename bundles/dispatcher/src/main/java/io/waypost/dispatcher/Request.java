@@ -1,7 +1,12 @@
 package io.waypost.dispatcher;
 
 import io.waypost.WaypostException;
+import io.waypost.dispatcher.hubs.Shipment;
+import io.waypost.dispatcher.hubs.Shipper;
 import io.waypost.message.MessageLimits;
+import io.waypost.peer.Located;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
@@ -37,6 +42,25 @@ public interface Request {
 
     /** Like {@link #deliver} for one subscription, with bytes of that receiver's own before the topic. */
     boolean deliverAfter(Inbox receiver, int subscription, byte[] preface, byte[] bytes, int from, int to);
+
+    /** The hubs that the request has passed after its first. There are none unless it comes from another. */
+    List<String> passed();
+
+    /** This hub's name. */
+    String hub();
+
+    /**
+     * Where a client, queue or mailbox is, unless that is this hub.
+     *
+     * @throws WaypostException if the request comes from another hub, and does not name this one
+     */
+    Optional<Located> elsewhere(String name);
+
+    /** Sends the request on to another hub, whose answer is then this one's. The bytes are its fields after the id. */
+    void forward(String hub, byte[] bytes, int from, int to);
+
+    /** What takes this request to other hubs, in order with the sender's others. The sender is slowed if one is behind. */
+    Shipment shipment(Shipper shipper);
 
     /** Whether this is off the I/O threads, so that {@link #callOut} may be used. */
     boolean isOffloaded();

@@ -8,7 +8,7 @@ import io.waypost.topic.TopicName;
 /** Tells names from addresses. */
 public final class PeerNames {
 
-    /** Every address starts with this and no name does, so no name can pass for an address. */
+    /** Every address and all that is {@link Located} start with this. No client's name does, so none can pass for those. */
     public static final String ADDRESS_MARK = "@";
 
     private static final int LONGEST_NAME = 200;

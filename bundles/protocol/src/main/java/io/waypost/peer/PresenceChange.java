@@ -4,6 +4,7 @@ import io.waypost.message.Message;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A client's coming or going.
@@ -12,10 +13,12 @@ import java.util.Map;
  */
 public record PresenceChange(Kind kind, PeerInfo peer, String reason) {
 
-    /** Which of the two it is. */
+    /** What has happened. */
     public enum Kind {
         JOINED,
-        LEFT;
+        LEFT,
+        /** Its hub is cut off from this one. When that is back, the client is reported as joined or as left. */
+        UNREACHABLE;
 
         /** The word for it in a frame and in JSON. */
         public String keyword() {
@@ -25,7 +28,10 @@ public record PresenceChange(Kind kind, PeerInfo peer, String reason) {
 
     public static PresenceChange of(Message group) {
         return new PresenceChange(
-                group.string("event").equals(Kind.JOINED.keyword()) ? Kind.JOINED : Kind.LEFT,
+                Stream.of(Kind.values())
+                        .filter(kind -> kind.keyword().equals(group.string("event")))
+                        .findFirst()
+                        .orElse(Kind.LEFT),
                 PeerInfo.of(group),
                 group.string("reason"));
     }

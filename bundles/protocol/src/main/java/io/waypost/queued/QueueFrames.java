@@ -20,6 +20,9 @@ public final class QueueFrames {
     /** A flag of PUT: entries follow, with the senders and times that they had. */
     public static final int ENTRIES = 8;
 
+    /** A flag of PUT and FORWARD, which a hub sets as it passes one on: the queue must not be made by it. */
+    public static final int EXISTING = 16;
+
     /** A flag of CONSUME: one consumer at a time, and a retry holds up what is behind it. */
     public static final int ORDERED = 2;
 

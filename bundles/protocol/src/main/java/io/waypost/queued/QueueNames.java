@@ -1,6 +1,7 @@
 package io.waypost.queued;
 
 import io.waypost.ErrorCode;
+import io.waypost.peer.Located;
 import io.waypost.text.Printable;
 import java.util.Set;
 
@@ -17,6 +18,7 @@ public final class QueueNames {
     public static final String GROUP_DELETE = "queue-group-delete";
     public static final String MAILBOX_READ = "mailbox-read";
 
+    public static final String FORWARD = "queue-forward";
     public static final String LIST = "queue-list";
     public static final String PAUSE = "queue-pause";
     public static final String RESUME = "queue-resume";
@@ -44,12 +46,19 @@ public final class QueueNames {
 
     private QueueNames() {}
 
+    /** It may be {@link Located}, as may a mailbox's. */
     public static String checkQueue(String name) {
-        return check(name, "queue", holdsDeadLetters(name) ? LONGEST + DEAD.length() : LONGEST);
+        check(withoutHub(name), "queue", holdsDeadLetters(name) ? LONGEST + DEAD.length() : LONGEST);
+        return name;
     }
 
     public static String checkMailbox(String name) {
-        return check(name, "mailbox", LONGEST);
+        check(withoutHub(name), "mailbox", LONGEST);
+        return name;
+    }
+
+    private static String withoutHub(String name) {
+        return Located.parse(name).map(Located::name).orElse(name);
     }
 
     public static String checkGroup(String name) {
@@ -62,11 +71,12 @@ public final class QueueNames {
         }
         if (name.isEmpty()
                 || name.startsWith("$")
+                || name.startsWith("@")
                 || name.contains("+")
                 || name.contains("#")
                 || !name.equals(Printable.escape(name).strip())) {
             throw ErrorCode.INVALID.because(
-                    "%s cannot name a %s. A name is not empty, has no +, # or invisible character, and starts with no $ or space."
+                    "%s cannot name a %s. A name is not empty, has no +, # or invisible character, and starts with no $, @ or space."
                             .formatted(Printable.quote(name), kind));
         }
         return name;

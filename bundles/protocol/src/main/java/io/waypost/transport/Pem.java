@@ -49,9 +49,22 @@ public final class Pem {
         return "-----BEGIN " + label + "-----\n" + base64 + "\n-----END " + label + "-----\n";
     }
 
+    public static String encode(X509Certificate certificate) {
+        try {
+            return encode("CERTIFICATE", certificate.getEncoded());
+        } catch (CertificateException e) {
+            throw ErrorCode.CONFIGURATION.because("A certificate cannot be encoded.", e);
+        }
+    }
+
     public static List<X509Certificate> certificates(Path file) {
+        return certificates(TextFiles.read(file), file.toString());
+    }
+
+    /** {@code file} is what an error calls the text. */
+    public static List<X509Certificate> certificates(String text, String file) {
         List<X509Certificate> certificates = new ArrayList<>();
-        Matcher blocks = CERTIFICATE.matcher(TextFiles.read(file));
+        Matcher blocks = CERTIFICATE.matcher(text);
         try {
             while (blocks.find()) {
                 InputStream der =
@@ -124,6 +137,11 @@ public final class Pem {
      * @param trusted the authorities that it accepts, or null for the JDK's
      */
     public static SSLContext context(@Nullable Credentials own, @Nullable Path trusted) {
+        return contextTrusting(own, trusted == null ? null : certificates(trusted));
+    }
+
+    /** The same, with authorities that have been read. */
+    public static SSLContext contextTrusting(@Nullable Credentials own, @Nullable List<X509Certificate> trusted) {
         try {
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(own == null ? null : keyManagers(own), trusted == null ? null : trustManagers(trusted), null);
@@ -146,9 +164,10 @@ public final class Pem {
         return factory.getKeyManagers();
     }
 
-    private static TrustManager[] trustManagers(Path trusted) throws GeneralSecurityException, IOException {
+    private static TrustManager[] trustManagers(List<X509Certificate> trusted)
+            throws GeneralSecurityException, IOException {
         KeyStore store = emptyStore();
-        for (X509Certificate authority : certificates(trusted)) {
+        for (X509Certificate authority : trusted) {
             store.setCertificateEntry("authority-" + store.size(), authority);
         }
         TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());

@@ -26,13 +26,21 @@ public interface Transport {
     /**
      * Binds an address.
      *
+     * @param threads the I/O threads that its connections have to themselves, or 0 to share the transport's
      * @param tls makes the engine of each connection, or is null for none
      */
-    Port listen(InetSocketAddress address, @Nullable Supplier<SSLEngine> tls, Function<Connection, Endpoint> endpoints)
+    Port listen(
+            InetSocketAddress address,
+            int threads,
+            @Nullable Supplier<SSLEngine> tls,
+            Function<Connection, Endpoint> endpoints)
             throws IOException;
 
     /** Blocks until the other side has accepted, and returns the endpoint that was made for the connection. */
     <E extends Endpoint> E dial(
             InetSocketAddress address, @Nullable SSLEngine tls, Duration timeout, Function<Connection, E> endpoint)
             throws IOException;
+
+    /** Binds a UDP address. */
+    Datagrams bind(InetSocketAddress address, Datagrams.Receiver receiver) throws IOException;
 }

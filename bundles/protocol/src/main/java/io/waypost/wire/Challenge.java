@@ -11,12 +11,14 @@ import java.security.PrivateKey;
 import java.security.SecureRandom;
 import java.security.Signature;
 import javax.crypto.Cipher;
+import org.jspecify.annotations.Nullable;
 
 /** The hub's side of one handshake. Its fresh key serves one connection, so a recorded answer opens on no other. */
 public final class Challenge {
 
-    /** Who the client says it is, and the proof for the welcome. */
-    public record Opened(Identity identity, String proof) {}
+    /** Who the client says it is, the proof for the welcome, and keys unless there has been no handshake. */
+    public record Opened(
+            Identity identity, String proof, @Nullable DatagramSeal datagrams) {}
 
     private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -62,7 +64,10 @@ public final class Challenge {
         try {
             Seal seal = new Seal(freshKey, clientKey, signed, clientKey);
             byte[] plain = seal.cipher(Cipher.DECRYPT_MODE).doFinal(frame.readRest());
-            return new Opened(Identity.of(Message.read(ByteReader.of(plain), MessageLimits.WIDEST)), seal.proof());
+            return new Opened(
+                    Identity.of(Message.read(ByteReader.of(plain), MessageLimits.WIDEST)),
+                    seal.proof(),
+                    seal.datagrams(true));
         } catch (GeneralSecurityException e) {
             throw ErrorCode.PROTOCOL.because("The identity is not sealed to this connection's key.", e);
         }

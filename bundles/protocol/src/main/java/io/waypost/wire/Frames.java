@@ -38,6 +38,15 @@ public final class Frames {
     /** A request that needs no credit, and overtakes those that wait. */
     public static final int SETTLE = 24;
 
+    /** All that two linked hubs say to each other, apart from heartbeats and DONE. */
+    public static final int OVERLAY = 25;
+
+    /** On the stream of a {@code udp} connection: how many datagrams have been sent, and how many dealt with. */
+    public static final int DATAGRAMS = 26;
+
+    /** Never on the wire: stands for the frames of datagrams that were lost. */
+    public static final int LOST = 27;
+
     /** This and every higher type is a request: it starts with an id, spends credit and keeps its order. */
     public static final int PING = 32;
 
@@ -96,6 +105,16 @@ public final class Frames {
         payload.accept(out);
         end(out, start);
         return out.toArray();
+    }
+
+    /** Points the reader at the payload of the frame that starts there and must end by {@code to}, and returns its type. */
+    public static int open(ByteReader reader, byte[] bytes, int from, int to) {
+        int length = reader.wrap(bytes, from, to).readInt();
+        if (length < 1 || length > reader.remaining()) {
+            throw ErrorCode.PROTOCOL.because("A frame is empty, or runs past the end of what holds it.");
+        }
+        return reader.wrap(bytes, from + LENGTH_BYTES, from + LENGTH_BYTES + length)
+                .readByte();
     }
 
     public static byte[] done(WaypostException reason) {

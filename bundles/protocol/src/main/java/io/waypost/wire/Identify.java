@@ -21,7 +21,7 @@ public final class Identify {
 
     /** The IDENTITY frame, and the proof that the hub's welcome must carry. */
     @SuppressWarnings("ArrayRecordComponent") // Answers are never compared.
-    public record Answer(byte[] frame, String proof) {}
+    public record Answer(byte[] frame, String proof, DatagramSeal datagrams) {}
 
     public static final int VERSION = 1;
 
@@ -78,7 +78,8 @@ public final class Identify {
                     Frames.frame(
                             Frames.IDENTITY,
                             out -> out.writeVarint(VERSION).writeSized(ownKey).write(sealed)),
-                    seal.proof());
+                    seal.proof(),
+                    seal.datagrams(false));
         } catch (GeneralSecurityException e) {
             throw ErrorCode.UNVERIFIED.because("The hub's greeting holds an unusable key.", e);
         }

@@ -3,7 +3,9 @@ package io.waypost.wire;
 import io.waypost.ErrorCode;
 import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
+import io.waypost.peer.Located;
 import io.waypost.peer.PeerNames;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +35,9 @@ public record Identity(
     }
 
     public Identity {
-        PeerNames.checkName(name);
+        if (!name.matches("@" + Located.HUB_NAME)) {
+            PeerNames.checkName(name);
+        }
         if (attributes.size() > MOST_ATTRIBUTE_BYTES) {
             throw ErrorCode.LIMIT.because("A client's attributes may take %d bytes, and these take %d."
                     .formatted(MOST_ATTRIBUTE_BYTES, attributes.size()));
@@ -47,6 +51,16 @@ public record Identity(
                 message.has("attributes") ? message.group("attributes") : Message.EMPTY,
                 message.has("user") ? new Login(message.string("user"), message.string("password")) : null,
                 message.has("previous") ? message.string("previous") : null);
+    }
+
+    /** What a hub says of itself when it dials another. */
+    public static Identity ofHub(String hub, @Nullable Login login) {
+        return new Identity(PeerNames.ADDRESS_MARK + hub, Message.EMPTY, login, null);
+    }
+
+    /** The name of the hub that this is, unless it is a client. */
+    public Optional<String> hub() {
+        return PeerNames.isAddress(name) ? Optional.of(name.substring(1)) : Optional.empty();
     }
 
     /** The same client, coming back in place of the connection with that proof. */

@@ -13,6 +13,11 @@ public record Installation(Path etc) {
     public static final String ADMINISTRATOR = "admin";
     public static final String ADMINISTRATOR_FILE = "waypost-admin.password";
 
+    /** What is added to every port that this process is set to listen on. */
+    public static int portOffset() {
+        return Math.max(0, Math.min(Address.HIGHEST_PORT, Integer.getInteger("waypost.portOffset", 0)));
+    }
+
     public Path administratorPassword() {
         return etc.resolve(ADMINISTRATOR_FILE);
     }
@@ -30,7 +35,7 @@ public record Installation(Path etc) {
         return etc.resolve("waypost-hub.addresses");
     }
 
-    /** The address for a program on this machine: the first plain one, or else the first encrypted one. */
+    /** The address for a program on this machine: the first plain one, as {@code ka}, or else the first encrypted one. */
     public Address localAddress() {
         if (Files.notExists(addresses()) || Files.notExists(users())) {
             throw ErrorCode.DISCONNECTED.because("No hub has started in %s. Start it, or name another with --hub."
@@ -39,6 +44,8 @@ public record Installation(Path etc) {
         return TextFiles.read(addresses())
                 .lines()
                 .map(Address::parse)
+                .map(address ->
+                        address.isEncrypted() ? address : new Address(Address.Type.KA, address.host(), address.port()))
                 .min(Comparator.comparing(Address::type))
                 .orElseThrow(() -> ErrorCode.DISCONNECTED.because(
                         "The local hub is listening on nothing. waypost:status in its shell, or its log, shows why."));

@@ -24,7 +24,13 @@ public final class Names {
     public static final String LINK = "link";
     public static final String UNLINK = "unlink";
 
-    /** Notice: the hub skipped messages for an inbox that was too slow. */
+    public static final String HUB_CONNECT = "hub-connect";
+    public static final String HUB_DISCONNECT = "hub-disconnect";
+    public static final String HUB_LINKS = "hub-links";
+    public static final String HUB_ROUTES = "hub-routes";
+    public static final String TOPOLOGY = "topology";
+
+    /** Notice: an inbox has missed messages, or may have. */
     public static final String SKIPPED = "skipped";
 
     /** Notice: a change of rules leaves some subscriptions nothing to read. */

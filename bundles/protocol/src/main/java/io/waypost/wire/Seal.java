@@ -2,6 +2,7 @@ package io.waypost.wire;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.waypost.bytes.ByteReader;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyPair;
@@ -50,6 +51,16 @@ final class Seal {
     /** What the hub shows in its welcome, which someone who only replays its greeting cannot. */
     String proof() throws GeneralSecurityException {
         return HexFormat.of().formatHex(expand("waypost welcome"));
+    }
+
+    /** For one end of a {@code udp} connection. */
+    DatagramSeal datagrams(boolean isHub) throws GeneralSecurityException {
+        byte[] hubs = expand("waypost datagrams from hub");
+        byte[] clients = expand("waypost datagrams from client");
+        return new DatagramSeal(
+                ByteReader.longAt(expand("waypost datagram connection"), 0),
+                isHub ? hubs : clients,
+                isHub ? clients : hubs);
     }
 
     private byte[] expand(String purpose) throws GeneralSecurityException {

@@ -1,5 +1,6 @@
 package io.waypost.wire;
 
+import io.waypost.ErrorCode;
 import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
 import java.time.Duration;
@@ -39,6 +40,12 @@ public record Welcome(
                                 message.integer("maxNesting")),
                 (int) message.integer("maxTopicBytes"),
                 message.has("previousEnd") ? message.string("previousEnd") : null);
+    }
+
+    public void checkProof(@Nullable String expected) {
+        if (!proof.equals(expected)) {
+            throw ErrorCode.UNVERIFIED.because("The other end said welcome without proving that it is the hub.");
+        }
     }
 
     public byte[] frame() {

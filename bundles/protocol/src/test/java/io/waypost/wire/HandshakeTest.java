@@ -39,7 +39,9 @@ class HandshakeTest {
         assertThat(greeting.hubKey()).isEqualTo(HubKey.parse(new HubKey(hubKeys.getPublic()) + "\r\n"));
         assertThat(new String(answer.frame(), US_ASCII)).doesNotContain("secret");
         assertThat(IDENTITY.toString()).doesNotContain("secret");
-        assertThat(challenge.open(payload(answer.frame()))).isEqualTo(new Challenge.Opened(IDENTITY, answer.proof()));
+        Challenge.Opened opened = challenge.open(payload(answer.frame()));
+        assertThat(opened.identity()).isEqualTo(IDENTITY);
+        assertThat(opened.proof()).isEqualTo(answer.proof());
     }
 
     @Test

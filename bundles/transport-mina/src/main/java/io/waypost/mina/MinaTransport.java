@@ -4,15 +4,19 @@ import io.waypost.mina.internal.IoThread;
 import io.waypost.mina.internal.Processor;
 import io.waypost.mina.internal.SessionEvents;
 import io.waypost.mina.internal.SocketConnection;
+import io.waypost.mina.internal.UdpSocket;
 import io.waypost.time.Threads;
 import io.waypost.transport.Connection;
+import io.waypost.transport.Datagrams;
 import io.waypost.transport.Endpoint;
 import io.waypost.transport.Transport;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -30,17 +34,23 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 
-/** Carries {@code ka} and {@code tls} connections on one pool of I/O threads, which run only while there are some. */
+/** Carries connections on pools of I/O threads, which run only while there are some. */
 @Component(service = Transport.class)
 public final class MinaTransport implements Transport, AutoCloseable {
 
     private static final int BACKLOG = 4096;
 
+    private record PoolKey(InetSocketAddress address, int threads) {}
+
     private final ExecutorService ioThreads = Executors.newCachedThreadPool(IoThread::new);
     private final ExecutorService handshakes =
             Threads.bounded("tls", Runtime.getRuntime().availableProcessors());
-    private final IoProcessor<NioSession> processors = new SimpleIoProcessorPool<>(
-            Processor.class, ioThreads, Math.max(1, Runtime.getRuntime().availableProcessors() / 2), null);
+    private final IoProcessor<NioSession> processors =
+            newPool(Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
+
+    /** A listener's own outlasts it, as its connections do. */
+    private final Map<PoolKey, IoProcessor<NioSession>> ownPools = new ConcurrentHashMap<>();
+
     private final NioSocketConnector connector = new NioSocketConnector(ioThreads, processors);
 
     public MinaTransport() {
@@ -51,9 +61,16 @@ public final class MinaTransport implements Transport, AutoCloseable {
 
     @Override
     public Port listen(
-            InetSocketAddress address, @Nullable Supplier<SSLEngine> tls, Function<Connection, Endpoint> endpoints)
+            InetSocketAddress address,
+            int threads,
+            @Nullable Supplier<SSLEngine> tls,
+            Function<Connection, Endpoint> endpoints)
             throws IOException {
-        NioSocketAcceptor acceptor = new NioSocketAcceptor(ioThreads, processors);
+        NioSocketAcceptor acceptor = new NioSocketAcceptor(
+                ioThreads,
+                threads == 0
+                        ? processors
+                        : ownPools.computeIfAbsent(new PoolKey(address, threads), key -> newPool(threads)));
         configure(acceptor.getSessionConfig());
         acceptor.setReuseAddress(true);
         acceptor.setBacklog(BACKLOG);
@@ -107,6 +124,15 @@ public final class MinaTransport implements Transport, AutoCloseable {
         }
     }
 
+    @Override
+    public Datagrams bind(InetSocketAddress address, Datagrams.Receiver receiver) throws IOException {
+        return new UdpSocket(address, receiver);
+    }
+
+    private IoProcessor<NioSession> newPool(int threads) {
+        return new SimpleIoProcessorPool<>(Processor.class, ioThreads, threads, null);
+    }
+
     private static void configure(SocketSessionConfig config) {
         config.setTcpNoDelay(true);
         // MINA allocates this much for each read, and Processor reads elsewhere.
@@ -122,6 +148,7 @@ public final class MinaTransport implements Transport, AutoCloseable {
     public void close() {
         connector.dispose();
         processors.dispose();
+        ownPools.values().forEach(IoProcessor::dispose);
         Threads.stop(handshakes);
         Threads.stop(ioThreads);
     }

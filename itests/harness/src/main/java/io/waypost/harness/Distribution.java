@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -117,8 +118,16 @@ public final class Distribution implements AutoCloseable {
     }
 
     public String address() {
+        return address("");
+    }
+
+    /** That of the first listener of a type. */
+    public String address(String type) {
         try {
-            return Files.readAllLines(etc().resolve("waypost-hub.addresses")).get(0);
+            return Files.readAllLines(etc().resolve("waypost-hub.addresses")).stream()
+                    .filter(address -> address.startsWith(type))
+                    .findFirst()
+                    .orElseThrow();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -152,6 +161,30 @@ public final class Distribution implements AutoCloseable {
     /** Runs commands in Karaf's shell, waiting for its SSH server if need be. */
     public Program.Result shell(String... commands) {
         return Program.run(script("client", "-b", "-r", "60", "-d", "1"), String.join("\n", commands));
+    }
+
+    /** Has this hub dial another, as a new user of that one, and returns what the shell says. */
+    public String linkTo(Distribution other, String address, int cost) {
+        String user = "link-" + UUID.randomUUID();
+        Path password = etc().resolve(user);
+        try {
+            Files.writeString(password, UUID.randomUUID().toString());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        other.shell("waypost:user-add %s --role hub --password-file '%s'".formatted(user, password))
+                .output();
+        String name = other.waypost("status")
+                .output()
+                .lines()
+                .findFirst()
+                .orElseThrow()
+                .split("[ ,]+", -1)[1];
+        String authority =
+                address.startsWith("tls:") ? " --ca '%s'".formatted(other.etc().resolve("waypost-ca.pem")) : "";
+        return shell("waypost:hub-connect %s %s %d --user %s --password-file '%s'%s"
+                        .formatted(name, address, cost, user, password, authority))
+                .output();
     }
 
     @Override

@@ -24,6 +24,7 @@ class ArchitectureTest {
     private static final String[] PROTOCOL = Stream.of(
                     "",
                     ".bytes",
+                    ".datagram",
                     ".filter",
                     ".hello",
                     ".peer",
@@ -46,6 +47,7 @@ class ArchitectureTest {
             Map.entry("siena", List.of("dispatcher", "broker")),
             Map.entry("store", List.of("dispatcher")),
             Map.entry("queue", List.of("dispatcher", "broker", "store")),
+            Map.entry("overlay", List.of("dispatcher", "broker")),
             Map.entry("multicast", List.of("dispatcher")),
             Map.entry("stage", List.of("dispatcher")),
             Map.entry("client", List.of("mina")),

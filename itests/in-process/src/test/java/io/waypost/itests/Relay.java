@@ -21,6 +21,7 @@ final class Relay implements AutoCloseable {
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private final AtomicLong bytesHeld = new AtomicLong();
     private final ExecutorService threads = Executors.newCachedThreadPool();
+    private boolean severed;
     private volatile boolean halfOpen;
     private volatile CountDownLatch towardsHub = new CountDownLatch(0);
     private volatile CountDownLatch towardsClient = new CountDownLatch(0);
@@ -29,13 +30,23 @@ final class Relay implements AutoCloseable {
         Address target = Address.parse(hub);
         threads.submit(() -> {
             while (true) {
-                Socket near = server.accept();
-                Socket far = new Socket(target.host(), target.port());
-                sockets.addAll(List.of(near, far));
-                threads.submit(() -> copy(near, far, () -> towardsHub));
-                threads.submit(() -> copy(far, near, () -> towardsClient));
+                join(server.accept(), target);
             }
         });
+    }
+
+    private synchronized void join(Socket near, Address target) throws IOException {
+        try {
+            if (severed) {
+                throw new IOException("The way is cut.");
+            }
+            Socket far = new Socket(target.host(), target.port());
+            sockets.addAll(List.of(near, far));
+            threads.submit(() -> copy(near, far, () -> towardsHub));
+            threads.submit(() -> copy(far, near, () -> towardsClient));
+        } catch (IOException e) {
+            near.close();
+        }
     }
 
     private Void copy(Socket from, Socket to, Supplier<CountDownLatch> gate) throws Exception {
@@ -84,6 +95,17 @@ final class Relay implements AutoCloseable {
     void cutClientsOnly() throws IOException {
         halfOpen = true;
         sockets.get(0).close();
+    }
+
+    /** Cuts, and lets nothing through until it is mended. */
+    synchronized void sever() throws IOException {
+        severed = true;
+        cut();
+        thaw();
+    }
+
+    synchronized void mend() {
+        severed = false;
     }
 
     void cut() throws IOException {

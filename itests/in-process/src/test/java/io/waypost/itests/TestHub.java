@@ -17,6 +17,7 @@ import io.waypost.dispatcher.internal.Dispatcher;
 import io.waypost.harness.Distribution;
 import io.waypost.message.Message;
 import io.waypost.mina.MinaTransport;
+import io.waypost.overlay.internal.Overlay;
 import io.waypost.queue.internal.QueueService;
 import io.waypost.siena.internal.SienaFilters;
 import io.waypost.store.Store;
@@ -73,10 +74,13 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
     SienaFilters filters;
     RocksStore store;
     QueueService queues;
+    Overlay overlay;
     UnaryOperator<Store> storeWrapper = UnaryOperator.identity();
     Path dataDirectory;
     private final Map<String, Object> queueSettings = new HashMap<>();
+    private final Map<String, Object> overlaySettings = new HashMap<>();
     private boolean withQueues;
+    private boolean withOverlay;
     private MinaTransport transport;
     private final Map<String, Object> settings =
             new HashMap<>(Map.of("listeners", "ka:127.0.0.1:" + Distribution.freePort()));
@@ -101,6 +105,42 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
             startStore();
             startQueues();
         }
+        if (withOverlay) {
+            startOverlay();
+        }
+    }
+
+    /** For a hub that is to be linked with others. */
+    TestHub named(String name) {
+        settings.put("name", name);
+        withOverlay = true;
+        return this;
+    }
+
+    String name() {
+        return status().string("name");
+    }
+
+    void startOverlay() {
+        overlay = new Overlay(dispatcher.otherHubs(), new Installation(etc), overlaySettings);
+        overlay.setBroker(broker);
+        overlay.setFilters(filters);
+        if (withQueues) {
+            overlay.setKeeper(queues);
+        }
+        dispatcher.extensions().actions.put(overlay, Map.of("service.ranking", ActionHandler.BUILT_IN_RANKING));
+        dispatcher.status().sources().add(overlay);
+    }
+
+    void stopOverlay() {
+        dispatcher.status().sources().remove(overlay);
+        dispatcher.extensions().actions.remove(overlay);
+        overlay.close();
+    }
+
+    void setForOverlay(String key, Object value) {
+        overlaySettings.put(key, value);
+        overlay.configure(overlaySettings);
     }
 
     /** Opening a store takes a moment, which the tests that have no queues are spared. */
@@ -127,6 +167,7 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
         queues = new QueueService(storeWrapper.apply(store), new Installation(etc), queueSettings);
         queues.setAuthorizer(auth);
         queues.setFilters(filters);
+        queues.setOtherHubs(dispatcher.otherHubs());
         broker.setKeeper(queues);
         dispatcher.extensions().events.add(queues);
         dispatcher.extensions().actions.put(queues, Map.of("service.ranking", ActionHandler.BUILT_IN_RANKING));
@@ -151,6 +192,9 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
 
     /** Returns whether the shutdown finished. */
     boolean stop() {
+        if (withOverlay) {
+            stopOverlay();
+        }
         boolean finished = dispatcher.stop();
         if (withQueues) {
             stopQueues();
@@ -249,9 +293,15 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
 
     /** What client-list says of the one client of that name. */
     Message connection(String name) {
+        return connection(name, "");
+    }
+
+    /** A linked hub has two: its link, and its envoy, which is from "overlay". */
+    Message connection(String name, String from) {
         List<Message> found = dispatcher.status().connections().stream()
                 .map(Message::of)
-                .filter(client -> client.string("name").equals(name))
+                .filter(client -> client.string("name").equals(name)
+                        && client.string("from").startsWith(from))
                 .toList();
         assertThat(found).hasSize(1);
         return found.get(0);

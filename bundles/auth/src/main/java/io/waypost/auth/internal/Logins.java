@@ -4,6 +4,7 @@ import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.dispatcher.access.Authenticator;
 import io.waypost.dispatcher.access.Principal;
+import io.waypost.peer.PeerNames;
 import io.waypost.text.Printable;
 import io.waypost.time.Ticker;
 import java.net.InetAddress;
@@ -80,7 +81,8 @@ final class Logins implements Authenticator, AutoCloseable {
             return accounts.find(user).map(account -> account.hash().text());
         }
         // A colon marks the users that the hub makes itself, for bundles and issued credentials.
-        boolean impostor = user.isEmpty() || user.equals(Principal.ANONYMOUS) || user.contains(":");
+        boolean impostor =
+                user.isEmpty() || user.equals(Principal.ANONYMOUS) || user.contains(":") || PeerNames.isAddress(user);
         return impostor ? Optional.empty() : Optional.of(FOREIGN_PROOF + realm);
     }
 
@@ -147,7 +149,7 @@ final class Logins implements Authenticator, AutoCloseable {
     Set<String> rolesOf(Principal principal) {
         String realm = realmName;
         return switch (principal.kind()) {
-            case ANONYMOUS, BUNDLE, ISSUED -> principal.roles();
+            case ANONYMOUS, BUNDLE, ISSUED, HUB -> principal.roles();
             case CERTIFICATE, ACCOUNT -> accountOf(principal).roles();
             case PASSWORD -> {
                 Set<String> roles =

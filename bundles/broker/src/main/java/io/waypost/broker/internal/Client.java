@@ -2,7 +2,9 @@ package io.waypost.broker.internal;
 
 import io.waypost.broker.BodySerializer;
 import io.waypost.broker.BodySerializerProvider;
+import io.waypost.broker.Crossing;
 import io.waypost.dispatcher.Session;
+import io.waypost.dispatcher.access.Principal;
 import io.waypost.wire.Frames;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,11 +21,22 @@ final class Client {
 
     final Session session;
 
+    /** Whether it is the envoy of another hub. */
+    final boolean isHub;
+
     /** By id. Guarded by this client's lock. */
     final Map<Integer, Entry> entries = new LinkedHashMap<>();
 
     /** Used by the session's own requests, which come one at a time. */
     final Matches matches = new Matches();
+
+    /** The report that another hub is in the middle of. Used likewise. */
+    @Nullable
+    MissedReport missed;
+
+    /** The crossing that has been told of its subscriptions. Guarded by this client's lock. */
+    @Nullable
+    Crossing toldOf;
 
     volatile @Nullable Choice choice;
 
@@ -31,6 +44,7 @@ final class Client {
 
     Client(Session session) {
         this.session = session;
+        this.isHub = session.principal().kind() == Principal.Kind.HUB;
     }
 
     /** Takes a wish whose id is not in use. */

@@ -1,5 +1,6 @@
 package io.waypost.broker.internal;
 
+import io.waypost.broker.Want;
 import io.waypost.dispatcher.Session;
 import io.waypost.topic.TopicPattern;
 import java.util.Map;
@@ -15,6 +16,17 @@ record Entry(int id, Route route, @Nullable Condition condition) {
 
     Session session() {
         return route.client.session;
+    }
+
+    Want want() {
+        if (condition == null) {
+            return new Want(pattern(), "");
+        }
+        return new Want(
+                pattern(),
+                condition.steps().isEmpty()
+                        ? condition.text()
+                        : condition.filter().toString());
     }
 
     long weight() {

@@ -97,7 +97,8 @@ record Hooks(
     }
 
     Optional<BodySerializer> serializerOf(Request request, Client client) {
-        if (providers.isEmpty()) {
+        // Bodies cross between hubs in the form that they have in one.
+        if (providers.isEmpty() || client.isHub) {
             return Optional.empty();
         }
         Client.Choice choice = client.choice;

@@ -2,6 +2,7 @@ package io.waypost.broker.internal;
 
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
+import io.waypost.broker.Crossing;
 import io.waypost.broker.Keeper;
 import io.waypost.broker.Publication;
 import io.waypost.broker.RequestAuthorizer;
@@ -115,7 +116,13 @@ final class Publishing {
         if (claim == Keeper.Claim.OFFLOAD) {
             return false;
         }
-        claim.settle(request, deliver(request, sender, bytes, from, to, conversion));
+        Crossing crossing = registry.crossing();
+        // Its own hub has sent it to all that want it.
+        int hubs = crossing == null || sender.isHub ? 0 : crossing.send(request, matches.topic, bytes, from, to);
+        if (hubs == Crossing.OFFLOAD) {
+            return false;
+        }
+        claim.settle(request, hubs + deliver(request, sender, bytes, from, to, conversion));
         return true;
     }
 

@@ -3,6 +3,7 @@ package io.waypost.broker.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.waypost.ErrorCode;
+import io.waypost.broker.Crossing;
 import io.waypost.dispatcher.Session;
 import io.waypost.text.Utf8;
 import io.waypost.topic.TopicPattern;
@@ -21,6 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** All subscriptions, by pattern and by client, within their limits. Matching takes no lock. */
 final class Registry {
@@ -33,6 +35,7 @@ final class Registry {
 
     private final Map<Session, Client> clients = new ConcurrentHashMap<>();
     private final Map<String, Integer> countByUser = new HashMap<>();
+    private volatile @Nullable Crossing crossing;
     private volatile boolean closed;
     private int maxPerUser;
     private long budgetBytes;
@@ -51,6 +54,32 @@ final class Registry {
 
     boolean isClosed() {
         return closed;
+    }
+
+    @Nullable
+    Crossing crossing() {
+        return crossing;
+    }
+
+    /** Tells it of every subscription, and from then on of each change. Takes null for none. */
+    void cross(@Nullable Crossing next) {
+        crossing = next;
+        for (Client client : clients()) {
+            synchronized (client) {
+                tellCrossing(client, List.of(), 0);
+            }
+        }
+    }
+
+    /** Under the client's lock, after the change. */
+    private void tellCrossing(Client client, List<Entry> changed, int change) {
+        Crossing current = crossing;
+        if (current != null && current.equals(client.toldOf)) {
+            changed.forEach(entry -> current.wanted(entry.want(), change));
+        } else if (current != null) {
+            client.entries.values().forEach(entry -> current.wanted(entry.want(), 1));
+        }
+        client.toldOf = current;
     }
 
     Client clientOf(Session session) {
@@ -114,6 +143,7 @@ final class Registry {
                     fresh.stream().map(wish -> client.add(wish, inbox, flags)).toList();
             withConditions(entries, (entry, condition) -> condition.owner().link(entry, condition));
             plainByPattern(entries).forEach(this::link);
+            tellCrossing(client, entries, 1);
             return fresh.stream().map(Wish::pattern).toList();
         }
     }
@@ -183,6 +213,7 @@ final class Registry {
                     .filter(Objects::nonNull)
                     .toList();
             plainByPattern(removed).forEach(this::unlink);
+            tellCrossing(client, removed, -1);
             withConditions(removed, (entry, condition) -> condition.owner().unlink(entry, condition));
             lastOnRoutes = removed.stream().filter(client::leave).toList();
             account(

@@ -2,6 +2,7 @@ package io.waypost.broker.internal;
 
 import io.waypost.broker.FilterEngine;
 import io.waypost.dispatcher.Inbox;
+import io.waypost.dispatcher.Session;
 import io.waypost.dispatcher.access.Operation;
 import io.waypost.dispatcher.access.Permissions;
 import io.waypost.topic.TopicName;
@@ -38,6 +39,9 @@ final class Route {
         }
     }
 
+    /** One inbox of one client. */
+    record Listener(Session session, int inbox) {}
+
     final Client client;
     final Key key;
     final Inbox inbox;
@@ -66,6 +70,10 @@ final class Route {
         this.id = id;
         this.tracker = tracker;
         review(client.session.permissions());
+    }
+
+    Listener listener() {
+        return new Listener(client.session, key.inbox);
     }
 
     TopicPattern pattern() {

@@ -23,7 +23,7 @@ import java.util.function.Supplier;
  *
  * <pre>
  * earlier = { event:bytes }
- * event   = time:i64  hub:text  user:text  name:text  address:text  topic:text  message
+ * event   = time:i64  hub:text  user:text  name:text  address:text  laterHubs:bytes  topic:text  message
  * </pre>
  */
 final class Sequences {
@@ -49,9 +49,7 @@ final class Sequences {
             int from,
             int to) {
         Optional<List<byte[]>> completed = requireNonNull(route.tracker)
-                .offer(
-                        content,
-                        () -> sharing.apply(() -> event(request.session().sender(), bytes, from, to)));
+                .offer(content, () -> sharing.apply(() -> event(request, bytes, from, to)));
         if (completed.isEmpty() || !completed.get().stream().allMatch(event -> route.mayRead(topicOf(event)))) {
             return false;
         }
@@ -66,10 +64,12 @@ final class Sequences {
         return request.deliverAfter(route.inbox, id, earlier.toArray(), bytes, from, to);
     }
 
-    private static byte[] event(Sender sender, byte[] bytes, int from, int to) {
+    private static byte[] event(Request request, byte[] bytes, int from, int to) {
         ByteWriter event = new ByteWriter(128).writeLong(System.currentTimeMillis());
-        sender.writeTo(event);
-        return event.write(bytes, from, to).toArray();
+        request.session().sender().writeTo(event);
+        ByteWriter hubs = new ByteWriter(0);
+        request.passed().forEach(hubs::writeText);
+        return event.writeSized(hubs.toArray()).write(bytes, from, to).toArray();
     }
 
     /** The rules may have changed since the event was taken. */
@@ -77,6 +77,7 @@ final class Sequences {
         ByteReader in = ByteReader.of(event);
         in.skip(Long.BYTES);
         Sender.read(in);
+        in.skipSized();
         return new TopicName().pointAt(event, in.skipSized(), in.position());
     }
 

@@ -6,6 +6,7 @@ import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 import io.waypost.WaypostException;
 import io.waypost.broker.BodySerializerProvider;
 import io.waypost.broker.Broker;
+import io.waypost.broker.Crossing;
 import io.waypost.broker.FilterEngine;
 import io.waypost.broker.Keeper;
 import io.waypost.broker.PublishInterceptor;
@@ -26,11 +27,13 @@ import io.waypost.message.Message;
 import io.waypost.queued.BoundTopics;
 import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Frames;
+import io.waypost.wire.HubFrames;
 import io.waypost.wire.Installation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -110,11 +113,14 @@ public final class TopicBroker
 
     @Override
     public Set<Integer> frameTypes() {
-        return Set.of(Frames.PUBLISH, Frames.SUBSCRIBE, Frames.UNSUBSCRIBE);
+        return Set.of(Frames.PUBLISH, Frames.SUBSCRIBE, Frames.UNSUBSCRIBE, HubFrames.MISSED);
     }
 
     @Override
     public boolean handle(Request request, int type, ByteReader frame) {
+        if (type == HubFrames.MISSED) {
+            return request.isOffloaded() && reportMissed(request, frame);
+        }
         Hooks current = hooks;
         current.checkComplete();
         return switch (type) {
@@ -122,6 +128,18 @@ public final class TopicBroker
             case Frames.SUBSCRIBE -> subscribing.subscribe(request, frame, current);
             default -> subscribing.unsubscribe(request, frame, current);
         };
+    }
+
+    private boolean reportMissed(Request request, ByteReader frame) {
+        Client hub = registry.clientOf(request.session());
+        MissedReport report = Objects.requireNonNullElseGet(hub.missed, MissedReport::new);
+        hub.missed = report.add(registry, frame) ? null : report;
+        return true;
+    }
+
+    @Override
+    public void cross(@Nullable Crossing crossing) {
+        registry.cross(crossing);
     }
 
     @Override

@@ -28,7 +28,7 @@ final class HubOptions {
             paramLabel = "ADDRESS",
             split = ",",
             scope = INHERIT,
-            description = "ka:HOST:PORT or tls:HOST:PORT. Default: WAYPOST_HUB, or the local hub.")
+            description = "TYPE:HOST:PORT, with ka, tls, tcp or udp. Default: WAYPOST_HUB, or the local hub.")
     private List<String> addresses = new ArrayList<>();
 
     @Option(
@@ -101,6 +101,19 @@ final class HubOptions {
         }
     }
 
+    /** For a verb that names its hubs itself. */
+    Hub connectTo(Address address, Connector connector) {
+        if (!addresses.isEmpty()) {
+            throw ErrorCode.INVALID.because("This verb names its hub itself, and takes no --hub.");
+        }
+        addresses = List.of(address.toString());
+        try {
+            return connect(connector);
+        } finally {
+            addresses = List.of();
+        }
+    }
+
     Hub connect(Connector connector) {
         readEnvironment();
         List<Address> targets = addresses.isEmpty()
@@ -132,7 +145,7 @@ final class HubOptions {
             if (e.code() == ErrorCode.UNVERIFIED
                     && (borrowed || hubKey == null)
                     && !addresses.isEmpty()
-                    && targets.get(0).type() == Address.Type.KA) {
+                    && !targets.get(0).isEncrypted()) {
                 throw e.code()
                         .because(
                                 e.getMessage()
@@ -147,7 +160,7 @@ final class HubOptions {
     private boolean needsKey(Address address) {
         try {
             return !anonymous
-                    && address.type() == Address.Type.KA
+                    && !address.isEncrypted()
                     && !address.resolve().getAddress().isLoopbackAddress();
         } catch (UnknownHostException e) {
             return false;

@@ -13,6 +13,7 @@ import io.waypost.client.Hub;
 import io.waypost.client.Waypost;
 import io.waypost.message.Message;
 import io.waypost.text.Printable;
+import io.waypost.transport.Address;
 import io.waypost.wire.Installation;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -90,7 +91,9 @@ public final class Main implements Terminal {
     /** Returns the exit code. */
     public int run(String... arguments) {
         CommandLine command = new CommandLine(this);
-        List<Verb> verbs = Stream.concat(Verbs.shared().stream().map(Supplier::get), Stream.of(new Work(), new Bench()))
+        List<Verb> verbs = Stream.concat(
+                        Verbs.shared().stream().map(Supplier::get),
+                        Stream.of(new Work(), new Bench(), new Control(this::connectTo)))
                 .toList();
         // Describing every verb to picocli takes longer than sending a message does.
         List<Verb> named = verbs.stream()
@@ -120,7 +123,7 @@ public final class Main implements Terminal {
                     ErrorCode.INVALID,
                     Verbs.explain(e)
                             + (unknownVerb
-                                    ? " Those that manage users, pause queues or back up are in Karaf's shell."
+                                    ? " Those that manage users, pause queues or back up are in Karaf's shell, as is hub-connect; here, use control."
                                     : ""));
         } catch (WaypostException e) {
             return fail(e.code(), e.getMessage());
@@ -192,5 +195,9 @@ public final class Main implements Terminal {
         Connector connector = Waypost.client(name);
         attributes.attributes().forEach(connector::attribute);
         return options.connect(connector);
+    }
+
+    private Hub connectTo(Address address) {
+        return options.connectTo(address, Waypost.client("waypost control"));
     }
 }

@@ -4,12 +4,14 @@ import io.waypost.ErrorCode;
 import io.waypost.cli.Terminal;
 import io.waypost.client.Hub;
 import io.waypost.client.MessageQueue;
+import io.waypost.queued.QueueNames;
 import io.waypost.queued.QueueSettings;
 import io.waypost.text.Printable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -144,6 +146,27 @@ public final class QueueSetup {
                                 .formatted(Printable.quote(queue)));
             }
             say(terminal, "The queue %s is unbound from %s.", Printable.quote(pattern));
+        }
+    }
+
+    @Command(
+            name = "queue-forward",
+            description =
+                    "Has a queue hand its messages on to a queue on another hub. That is a group, which queue-group-delete ends.",
+            footerHeading = "%nExample:%n",
+            footer = "  queue-forward alarms @hq/alarms")
+    public static final class Forward extends QueueVerb {
+
+        @Parameters(index = "1", paramLabel = "@HUB/QUEUE", description = "Made there if it is not there.")
+        private String target = "";
+
+        @Override
+        void run(Terminal terminal, Hub hub) throws IOException {
+            boolean isNew = ask(hub, QueueNames.FORWARD, Map.of("to", target)).bool("created");
+            say(
+                    terminal,
+                    isNew ? "The queue %s forwards to %s." : "The queue %s forwarded to %s already.",
+                    Printable.quote(target));
         }
     }
 

@@ -2,8 +2,10 @@ package io.waypost.client.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.waypost.ErrorCode;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.client.Action;
+import io.waypost.datagram.DatagramConnection;
 import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
 import io.waypost.topic.TopicName;
@@ -27,6 +29,7 @@ final class Calls {
 
     private final SendQueue requests;
     private final Callbacks callbacks;
+    private final int longestLive;
     private volatile MessageLimits limits = USUAL_LIMITS;
     private volatile int maxTopicBytes = 1024;
     private volatile String user = "";
@@ -34,7 +37,8 @@ final class Calls {
     /** Threads race for it, which is harmless since a topic is immutable. */
     private Topic lastTopic = new Topic("a", head("a"));
 
-    Calls(SendQueue requests, Callbacks callbacks) {
+    Calls(SendQueue requests, Callbacks callbacks, boolean datagrams) {
+        this.longestLive = datagrams ? DatagramConnection.LONGEST_MESSAGE : Integer.MAX_VALUE;
         this.requests = requests;
         this.callbacks = callbacks;
     }
@@ -74,13 +78,25 @@ final class Calls {
             lastTopic = topic;
         }
         limits.checkSize(message.size() + moreBody.length);
+        checkLive(topic.head.length + message.size() + moreBody.length);
         requests.send(Frames.PUBLISH, topic.head, message, moreBody, pending);
     }
 
     /** {@code head} is the fields between the id and the message. */
     void send(int type, byte[] head, Message message, @Nullable Pending pending) {
         limits.checkSize(message.size());
+        if (type == Frames.SEND) {
+            checkLive(head.length + message.size());
+        }
         requests.send(type, head, message, NO_BYTES, pending);
+    }
+
+    private void checkLive(int bytes) {
+        if (bytes > longestLive) {
+            throw ErrorCode.LIMIT.because(
+                    "Over udp a message and its topic or addressee may take %d bytes, to fit a datagram, and this takes %d. Send it over ka or tls."
+                            .formatted(longestLive, bytes));
+        }
     }
 
     void answer(long ticket, Message answer) {

@@ -22,12 +22,12 @@ public final class ClientRuntime {
     final Ticker ticker = new Ticker("client-timer", failure -> LOG.error("A timer failed.", failure));
     final HelloWatch hello = new HelloWatch();
 
-    private final Set<ClientHub> clients = ConcurrentHashMap.newKeySet();
+    private final Set<Lifeline> clients = ConcurrentHashMap.newKeySet();
     private @Nullable MinaTransport transport;
     private int holders;
 
     private ClientRuntime() {
-        ticker.every(Ticker.TICK, () -> clients.forEach(ClientHub::tick));
+        ticker.every(Ticker.TICK, () -> clients.forEach(Lifeline::tick));
     }
 
     static synchronized ClientRuntime acquire() {
@@ -38,11 +38,11 @@ public final class ClientRuntime {
         return current;
     }
 
-    void add(ClientHub client) {
+    void add(Lifeline client) {
         clients.add(client);
     }
 
-    void release(ClientHub client) {
+    void release(Lifeline client) {
         clients.remove(client);
         synchronized (ClientRuntime.class) {
             if (--holders > 0) {

@@ -47,14 +47,20 @@ final class Deliveries {
             stamp = new Stamp(stamp.sender(), time, stamp.route());
         } else {
             senderBytes = Arrays.copyOfRange(frame.array(), frame.position(), frame.limit());
-            stamp = stampOf(Sender.read(frame), time, ownAddress.get());
+            stamp = stampOf(Sender.read(frame), frame, time, ownAddress.get());
         }
     }
 
-    static Stamp stampOf(Sender sender, Instant time, String receiver) {
+    /** {@code laterHubs} holds the names of those that the message has passed after its first. */
+    static Stamp stampOf(Sender sender, ByteReader laterHubs, Instant time, String receiver) {
         // What the hub itself sends has no address before the hub.
-        List<String> route = List.of(sender.address(), sender.hub(), receiver);
-        return new Stamp(sender, time, sender.address().isEmpty() ? route.subList(1, 3) : route);
+        List<String> route = new ArrayList<>(
+                sender.address().isEmpty() ? List.of(sender.hub()) : List.of(sender.address(), sender.hub()));
+        while (laterHubs.remaining() > 0) {
+            route.add(laterHubs.readText());
+        }
+        route.add(receiver);
+        return new Stamp(sender, time, List.copyOf(route));
     }
 
     Stamp stamp() {

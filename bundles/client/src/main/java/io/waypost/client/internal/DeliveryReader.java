@@ -72,7 +72,11 @@ final class DeliveryReader implements ListenerQueue.Reader {
         while (earlier.remaining() > 0) {
             event.wrap(earlier.array(), earlier.skipSized(), earlier.position());
             Instant time = Instant.ofEpochMilli(event.readLong());
-            Stamp stamp = Deliveries.stampOf(Sender.read(event), time, ownAddress);
+            Stamp stamp = Deliveries.stampOf(
+                    Sender.read(event),
+                    new ByteReader().wrap(event.array(), event.skipSized(), event.position()),
+                    time,
+                    ownAddress);
             events.add(new Delivery(event.readText(), Message.readChecked(event, stamp), subscription.alone));
         }
         events.add(new Delivery(frame.readText(), Message.readChecked(frame, last), subscription.alone));

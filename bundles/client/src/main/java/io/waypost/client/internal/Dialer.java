@@ -23,4 +23,8 @@ public interface Dialer {
     default boolean mayReach(Address listener) {
         return false;
     }
+
+    default boolean usesDatagrams() {
+        return false;
+    }
 }

@@ -3,18 +3,18 @@ package io.waypost.client.internal;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
+import io.waypost.datagram.DatagramConnection;
 import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
-import io.waypost.text.Printable;
 import io.waypost.time.Ticker;
 import io.waypost.transport.Connection;
 import io.waypost.transport.Endpoint;
 import io.waypost.wire.FrameSplitter;
 import io.waypost.wire.Frames;
 import io.waypost.wire.Identify;
+import io.waypost.wire.Trust;
 import io.waypost.wire.Welcome;
 import java.nio.ByteBuffer;
-import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 /** The client's end of one connection. It reads the hub's frames on an I/O thread, and runs none of the user's code. */
 public final class Link implements Endpoint, FrameSplitter.Sink {
 
-    static final String NO_GREETING = "No greeting came. Is it a Waypost hub, and do both ends agree on ka or tls?";
-
     private static final int LONGEST_FRAME = 1 << 30;
 
     final CompletableFuture<byte[]> greeting = new CompletableFuture<>();
@@ -38,6 +36,9 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
 
     final Connection connection;
     final Outgoing outgoing;
+    /** Whether it is closed while it is not needed. */
+    volatile boolean onDemand;
+
     private final Receivers receivers;
     private final FrameSplitter splitter = new FrameSplitter(this);
     private final ByteReader reader = new ByteReader();
@@ -132,6 +133,7 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
                 connection.flush();
             }
             case Frames.HEARTBEAT -> outgoing.handled(reader.readLong());
+            case Frames.LOST -> receivers.standings().lostDatagrams(reader.readLong());
             case Frames.NOTICE -> receivers.notice(reader.readText(), Message.readChecked(reader, null));
             case Frames.DONE -> abort(Frames.readFailure(reader));
             default -> {} // A later hub may send more kinds than this client knows.
@@ -145,9 +147,8 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
             case Frames.IDENTIFY -> greeting.complete(reader.readRest());
             case Frames.WELCOME -> {
                 Welcome offered = Welcome.of(Message.read(reader, MessageLimits.WIDEST));
-                if (!local && !offered.proof().equals(expectedProof)) {
-                    throw ErrorCode.UNVERIFIED.because(
-                            "The other end said welcome without proving that it is the hub.");
+                if (!local) {
+                    offered.checkProof(expectedProof);
                 }
                 welcomed = welcome.complete(offered);
             }
@@ -211,6 +212,9 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
     /** Keeps the heartbeat going both ways. For a link that has been welcomed. */
     void tick(long progress) {
         outgoing.expire();
+        if (connection instanceof DatagramConnection udp) {
+            udp.tick();
+        }
         Duration heartbeat = welcome.join().heartbeat();
         if (++ticks % Ticker.ticks(heartbeat) == 0) {
             send(Frames.heartbeat(progress));
@@ -240,29 +244,13 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
     @Override
     public void closed(@Nullable Throwable cause) {
         if (cause instanceof SSLException && !welcome.isDone()) {
-            boolean untrusted = cause.getCause() instanceof CertificateException;
-            abort(
-                    untrusted
-                            ? ErrorCode.UNVERIFIED.because(
-                                    "The hub's certificate is not trusted for this host: %s. Dial a name that it is for, and give its authority with --ca or trust()."
-                                            .formatted(rootOf(cause)),
-                                    cause)
-                            : ErrorCode.DISCONNECTED.because(
-                                    "TLS failed: %s. Do both ends agree on ka or tls, and on client certificates?"
-                                            .formatted(rootOf(cause)),
-                                    cause));
+            abort(Trust.explain(cause));
         } else {
             String end = cause == null
                     ? "The hub closed the connection."
-                    : "The connection broke: %s.".formatted(rootOf(cause));
+                    : "The connection broke: %s.".formatted(WaypostException.describeRoot(cause));
             abort(ErrorCode.DISCONNECTED.because(
-                    greeting.isDone() || welcome.isDone() ? end : end + " " + NO_GREETING));
+                    greeting.isDone() || welcome.isDone() ? end : end + " " + Trust.NO_GREETING));
         }
-    }
-
-    private static String rootOf(Throwable failure) {
-        return failure.getCause() == null
-                ? Printable.escape(WaypostException.describe(failure))
-                : rootOf(failure.getCause());
     }
 }

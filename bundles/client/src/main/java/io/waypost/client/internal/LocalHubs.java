@@ -4,6 +4,7 @@ import io.waypost.WaypostException;
 import io.waypost.client.Hub;
 import io.waypost.client.Hubs;
 import io.waypost.message.Message;
+import io.waypost.peer.PeerNames;
 import io.waypost.transport.LocalTransport;
 import io.waypost.wire.Identity;
 import java.time.Duration;
@@ -31,11 +32,13 @@ public final class LocalHubs implements Hubs, AutoCloseable {
     /** Returns at once, even if the hub cannot let the bundle in yet. */
     @Override
     public Hub connect(String name, Message attributes) {
+        PeerNames.checkName(name);
         return keep(ClientHub.connectLater(dialer(new Identity(name, attributes, null, null), null), TUNING));
     }
 
     @Override
     public Hub connect(Guest guest) {
+        PeerNames.checkName(guest.name());
         Identity identity = new Identity(
                 guest.name(), guest.attributes(), new Identity.Login(guest.user(), guest.password()), null);
         Dialer dialer = dialer(identity, new LocalTransport.Origin(guest.protocol(), guest.remote()));
@@ -54,7 +57,7 @@ public final class LocalHubs implements Hubs, AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // It cannot fail.
     private Hub keep(ClientHub hub) {
         open.add(hub);
-        hub.end.thenRun(() -> open.remove(hub));
+        hub.lifeline.end.thenRun(() -> open.remove(hub));
         return hub;
     }
 

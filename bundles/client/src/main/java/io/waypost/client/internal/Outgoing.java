@@ -148,6 +148,10 @@ final class Outgoing {
         return left;
     }
 
+    synchronized boolean awaitsAnswer() {
+        return !unanswered.isEmpty();
+    }
+
     /** Whether any request has gone out that the hub is not known to have handled. */
     synchronized boolean isBusy() {
         return releasedBytes > handledBytes;

@@ -2,8 +2,8 @@ package io.waypost.client.internal;
 
 import io.waypost.ErrorCode;
 import io.waypost.hello.HelloGroup;
+import io.waypost.time.BackOff;
 import java.time.Duration;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +27,7 @@ public record Redial(
         }
     }
 
-    /** Grows from nothing, and is spread so that a fleet does not come back in step. */
     Duration pause(int round) {
-        long most = Math.min(longest.toNanos(), first.toNanos() * ((1L << Math.min(round, 16)) - 1));
-        return Duration.ofNanos(most - ThreadLocalRandom.current().nextLong(most / 2 + 1));
+        return BackOff.pause(first, longest, round);
     }
 }

@@ -50,6 +50,8 @@ final class SendQueue {
     private final Deque<ByteWriter> spares = new ArrayDeque<>();
     private @Nullable Connection connection;
     private @Nullable WaypostException closedBy;
+    private @Nullable Runnable wake;
+    private long releasedBatches;
     private long queuedBytes;
     private boolean signalled;
     private int blocked;
@@ -164,6 +166,11 @@ final class SendQueue {
             pending.end = batch.bytes.size();
             batch.pendings.add(pending);
         }
+        if (wake != null) {
+            downSince = now;
+            wake.run();
+            wake = null;
+        }
         boolean told = signalled;
         signalled = true;
         return told ? null : connection;
@@ -214,6 +221,7 @@ final class SendQueue {
             return null;
         }
         queuedBytes -= batch.bytes.size();
+        releasedBatches++;
         if (blocked > 0 && queuedBytes <= CONNECTED_BYTES / 2) {
             notifyAll();
         }
@@ -234,6 +242,23 @@ final class SendQueue {
             notifyAll();
         }
         flush(next);
+    }
+
+    synchronized long releasedBatches() {
+        return releasedBatches;
+    }
+
+    /**
+     * Lets go of the connection, unless anything has been queued since so many batches were released. The next request then
+     * runs {@code onRequest}, under the lock.
+     */
+    synchronized boolean park(long released, Runnable onRequest) {
+        boolean idle = waiting.isEmpty() && released == releasedBatches;
+        if (idle) {
+            connection = null;
+            wake = onRequest;
+        }
+        return idle;
     }
 
     synchronized boolean holdsPublications() {

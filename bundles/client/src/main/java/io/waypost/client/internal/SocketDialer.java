@@ -1,24 +1,23 @@
 package io.waypost.client.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
+import io.waypost.datagram.DatagramConnection;
+import io.waypost.datagram.DatagramPort;
+import io.waypost.time.Ticker;
 import io.waypost.transport.Address;
-import io.waypost.wire.HubKey;
+import io.waypost.transport.Transport;
 import io.waypost.wire.Identify;
 import io.waypost.wire.Identity;
+import io.waypost.wire.Trust;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLEngine;
-import javax.net.ssl.SSLParameters;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** Reaches a hub at an address, and logs in once it is sure whom it has reached. */
 public record SocketDialer(Address address, Identity identity, Trust trust) implements Dialer {
@@ -26,33 +25,27 @@ public record SocketDialer(Address address, Identity identity, Trust trust) impl
     /** A hub greets at once, so a silent address is given up early in favour of the next. */
     private static final Duration LONGEST_DIAL = Duration.ofSeconds(10);
 
-    /**
-     * How a hub may be verified.
-     *
-     * @param key if given, no other hub is accepted, even over TLS
-     * @param loopback whether being on a loopback address is enough
-     */
-    public record Trust(@Nullable HubKey key, @Nullable SSLContext tls, boolean loopback) {}
+    private static final Duration LONGEST_FOR_DATAGRAMS = Duration.ofSeconds(3);
 
     @Override
     public Link dial(Call call) {
         Duration prompt = Collections.min(List.of(call.timeout(), LONGEST_DIAL));
-        InetSocketAddress socket;
-        Link link;
+        Link link = Trust.reach(
+                address,
+                socket -> address.type() == Address.Type.UDP
+                        ? openWithDatagrams(call, socket, prompt)
+                        : call.runtime().transport().dial(socket, trust.engine(address), prompt, call.links()));
         try {
-            socket = address.resolve();
-            link = call.runtime().transport().dial(socket, engine(), prompt, call.links());
-        } catch (UnknownHostException e) {
-            throw ErrorCode.DISCONNECTED.because("Cannot reach %s: no such host.".formatted(address), e);
-        } catch (IOException e) {
-            throw ErrorCode.DISCONNECTED.because(
-                    "Cannot reach %s: %s.".formatted(address, WaypostException.describe(e)), e);
-        }
-        try {
-            Identify greeting = Identify.read(ByteReader.of(link.await(link.greeting, prompt, Link.NO_GREETING)));
-            verify(greeting.hubKey(), socket);
-            link.identify(greeting.answer(identity.after(call.previous())));
+            Identify greeting = Identify.read(ByteReader.of(link.await(link.greeting, prompt, Trust.NO_GREETING)));
+            trust.verify(greeting.hubKey(), link.connection, identity);
+            Identify.Answer answer = greeting.answer(identity.after(call.previous()));
+            link.identify(answer);
             link.awaitWelcome(call.timeout());
+            if (link.connection instanceof DatagramConnection udp) {
+                udp.use(answer.datagrams());
+                awaitDatagrams(udp, Collections.min(List.of(prompt, LONGEST_FOR_DATAGRAMS)));
+            }
+            link.onDemand = address.type() == Address.Type.TCP;
             return link;
         } catch (WaypostException e) {
             link.abort(e);
@@ -60,35 +53,46 @@ public record SocketDialer(Address address, Identity identity, Trust trust) impl
         }
     }
 
+    private static Link openWithDatagrams(Call call, InetSocketAddress socket, Duration timeout) throws IOException {
+        Transport transport = call.runtime().transport();
+        DatagramPort port = new DatagramPort();
+        port.bind(
+                transport,
+                new InetSocketAddress(socket.getAddress().isLoopbackAddress() ? socket.getAddress() : null, 0));
+        CompletableFuture<Link> link = new CompletableFuture<>();
+        try {
+            transport.dial(socket, null, timeout, stream -> {
+                DatagramConnection connection = port.dialled(stream);
+                link.complete(connection.open(call.links()));
+                return connection;
+            });
+        } catch (IOException e) {
+            port.close();
+            throw e;
+        }
+        return link.join();
+    }
+
+    private static void awaitDatagrams(DatagramConnection connection, Duration timeout) {
+        for (int ticks = Ticker.ticks(timeout); ticks > 0 && !connection.ready.isDone(); ticks--) {
+            connection.tick();
+            Pending.await(
+                    connection.ready.copy().completeOnTimeout(false, Ticker.TICK.toNanos(), TimeUnit.NANOSECONDS));
+        }
+        if (!connection.ready.getNow(false)) {
+            throw ErrorCode.DISCONNECTED.because(
+                    "No datagram got through. Is the hub's listener udp, and is UDP let through to its port?");
+        }
+    }
+
     /** The host is left out, since a hub and its clients often know it by different names. */
     @Override
     public boolean mayReach(Address listener) {
-        return listener.type() == address.type() && listener.port() == address.port();
+        return listener.isEncrypted() == address.isEncrypted() && listener.port() == address.port();
     }
 
-    private @Nullable SSLEngine engine() {
-        if (address.type() != Address.Type.TLS) {
-            return null;
-        }
-        SSLEngine engine = requireNonNull(trust.tls).createSSLEngine(address.host(), address.port());
-        engine.setUseClientMode(true);
-        SSLParameters parameters = engine.getSSLParameters();
-        parameters.setEndpointIdentificationAlgorithm("HTTPS");
-        engine.setSSLParameters(parameters);
-        return engine;
-    }
-
-    private void verify(HubKey shown, InetSocketAddress socket) {
-        if (trust.key != null) {
-            if (!trust.key.equals(shown)) {
-                throw ErrorCode.UNVERIFIED.because(
-                        "This is not the expected hub: its key is another. No password was sent.");
-            }
-        } else if (identity.login() != null
-                && address.type() != Address.Type.TLS
-                && !(trust.loopback && socket.getAddress().isLoopbackAddress())) {
-            throw ErrorCode.UNVERIFIED.because(
-                    "The hub cannot be verified, so no password was sent. Use a tls address, or give the hub's key from its etc/waypost-hub.pub.");
-        }
+    @Override
+    public boolean usesDatagrams() {
+        return address.type() == Address.Type.UDP;
     }
 }

@@ -232,7 +232,8 @@ final class Standings {
             return;
         }
         if (name.equals(Names.SKIPPED)) {
-            queue.report(new Gap(ErrorCode.TOO_SLOW, reason, OptionalLong.of(notice.integer("count")), false));
+            OptionalLong count = notice.has("count") ? OptionalLong.of(notice.integer("count")) : OptionalLong.empty();
+            queue.report(new Gap(ErrorCode.of((int) notice.integer("code")), reason, count, false));
             return;
         }
         Predicate<Standing> concerned = standing -> standing.queue.equals(queue);
@@ -240,6 +241,25 @@ final class Standings {
                 .filter(concerned)
                 .forEach(standing -> standing.lostBeforeAnswer = standing.state != Standing.State.ACTIVE);
         lose(concerned, ErrorCode.of((int) notice.integer("code")), reason);
+    }
+
+    /** Nobody knows which listeners the lost messages were for, unless there is only one. */
+    synchronized void lostDatagrams(long messages) {
+        List<ListenerQueue> live = open.stream()
+                .filter(standing -> standing instanceof ClientSubscription || standing instanceof ClientListening)
+                .map(standing -> standing.queue)
+                .distinct()
+                .toList();
+        Gap gap = new Gap(
+                ErrorCode.DISCONNECTED,
+                "%d messages for this client were lost in datagrams.".formatted(messages),
+                live.size() == 1 ? OptionalLong.of(messages) : OptionalLong.empty(),
+                false);
+        live.forEach(queue -> queue.report(gap));
+    }
+
+    synchronized boolean isEmpty() {
+        return open.isEmpty();
     }
 
     /** If the client did not choose to close, listeners still get what is queued, and then the reason. */

@@ -24,7 +24,9 @@ public enum Operation {
     TAKE("take from the queue"),
     /** Making a queue, also by first use, and changing its settings and bindings. */
     CREATE("create or change the queue"),
-    TELL("tell the mailbox");
+    TELL("tell the mailbox"),
+    /** Linking as a hub of that name, or passing on what that hub sends. */
+    RELAY("speak for the hub");
 
     private final String verb;
 

@@ -16,6 +16,21 @@ public interface Permissions {
         ALL
     }
 
+    /** Allows everything, or nothing. */
+    static Permissions uniform(boolean allowed) {
+        return new Permissions() {
+            @Override
+            public boolean allows(Operation operation, TopicName name) {
+                return allowed;
+            }
+
+            @Override
+            public Reach reach(Operation operation, TopicPattern pattern) {
+                return allowed ? Reach.ALL : Reach.NONE;
+            }
+        };
+    }
+
     /** Called for each message, so it neither allocates nor scans rules. */
     boolean allows(Operation operation, TopicName name);
 

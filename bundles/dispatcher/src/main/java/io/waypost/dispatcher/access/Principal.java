@@ -23,7 +23,9 @@ public record Principal(String user, Kind kind, Set<String> roles, String proof)
         /** An extension vouches for it, and it has no roles but those that it came with. */
         ISSUED,
         /** An account apart from any login, for which something goes on while it is away. */
-        ACCOUNT
+        ACCOUNT,
+        /** Another hub, which has not logged in here: this one has dialled it, or reaches it through others. */
+        HUB
     }
 
     public Principal {
@@ -37,6 +39,10 @@ public record Principal(String user, Kind kind, Set<String> roles, String proof)
     /** What a {@link LoginInterceptor} lets a client in as. */
     public static Principal issued(String user, Set<String> roles) {
         return new Principal(user, Kind.ISSUED, roles, "");
+    }
+
+    public static Principal hub(String name, Set<String> roles) {
+        return new Principal("hub:" + name, Kind.HUB, roles, "");
     }
 
     /** A bundle has the role of all bundles, and one of its own. */

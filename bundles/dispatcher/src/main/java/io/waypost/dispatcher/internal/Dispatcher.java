@@ -4,6 +4,7 @@ import io.waypost.ErrorCode;
 import io.waypost.dispatcher.StatusSource;
 import io.waypost.dispatcher.config.FileWatch;
 import io.waypost.dispatcher.config.Settings;
+import io.waypost.dispatcher.hubs.OtherHubs;
 import io.waypost.dispatcher.internal.extension.Extensions;
 import io.waypost.dispatcher.internal.listen.ListenerSpec;
 import io.waypost.dispatcher.internal.listen.Listeners;
@@ -16,6 +17,7 @@ import io.waypost.dispatcher.internal.session.SessionControl;
 import io.waypost.dispatcher.internal.status.HubActions;
 import io.waypost.dispatcher.internal.status.StatusReport;
 import io.waypost.message.MessageLimits;
+import io.waypost.peer.Located;
 import io.waypost.text.Printable;
 import io.waypost.time.Threads;
 import io.waypost.time.Ticker;
@@ -78,7 +80,7 @@ public final class Dispatcher implements StatusSource, LocalTransport {
         keys = LastingKeys.load(installation);
         keys.problems().forEach(LOG::error);
         DispatcherConfig config = settings.apply(properties);
-        exchange = new Exchange(keys.pair(), version, limits(config, keys), this::isReady);
+        exchange = new Exchange(transport, keys.pair(), version, limits(config, keys), this::isReady);
         status = new StatusReport(exchange, this, installedParts);
         listeners = new Listeners(transport, installation.addresses(), exchange::accept);
         extensions().actions.putLast(new HubActions(status, extensions().actions, sessions()));
@@ -91,9 +93,8 @@ public final class Dispatcher implements StatusSource, LocalTransport {
     }
 
     private static void checkName(String name) {
-        if (!name.matches("[\\w.-]{0,64}")) {
-            throw ErrorCode.CONFIGURATION.because(
-                    "A hub's name has up to 64 letters, digits, dots, dashes and underscores.");
+        if (!name.isEmpty()) {
+            Located.checkHub(name);
         }
     }
 
@@ -118,7 +119,9 @@ public final class Dispatcher implements StatusSource, LocalTransport {
         extensions().require(List.of(config.requiredExtensions()));
         exchange.memory().configure(budget, config.maxOutboxBytes());
         listeners.configure(
-                Stream.of(config.listeners()).map(ListenerSpec::parse).toList(),
+                Stream.of(config.listeners())
+                        .map(text -> ListenerSpec.parse(text).shifted(Installation.portOffset()))
+                        .toList(),
                 new ServerTls.Source(
                         new Pem.Credentials(etc.resolve(config.tlsCertificate()), etc.resolve(config.tlsKey())),
                         config.tlsClientCa().isEmpty() ? null : etc.resolve(config.tlsClientCa())),
@@ -147,6 +150,10 @@ public final class Dispatcher implements StatusSource, LocalTransport {
 
     public Roster roster() {
         return exchange.roster();
+    }
+
+    public OtherHubs otherHubs() {
+        return exchange.otherHubs();
     }
 
     public StatusReport status() {

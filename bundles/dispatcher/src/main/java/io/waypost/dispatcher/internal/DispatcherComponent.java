@@ -13,6 +13,7 @@ import io.waypost.dispatcher.StatusSource;
 import io.waypost.dispatcher.access.Authenticator;
 import io.waypost.dispatcher.access.Authorizer;
 import io.waypost.dispatcher.access.LoginInterceptor;
+import io.waypost.dispatcher.hubs.OtherHubs;
 import io.waypost.dispatcher.internal.session.SessionControl;
 import io.waypost.dispatcher.internal.status.HubBean;
 import io.waypost.time.Ticker;
@@ -67,6 +68,10 @@ import org.slf4j.LoggerFactory;
         namespace = "osgi.service",
         attribute = "objectClass:List<String>=io.waypost.dispatcher.Sessions",
         effective = "active")
+@Capability(
+        namespace = "osgi.service",
+        attribute = "objectClass:List<String>=io.waypost.dispatcher.hubs.OtherHubs",
+        effective = "active")
 public final class DispatcherComponent {
 
     private static final Logger LOG = LoggerFactory.getLogger(DispatcherComponent.class);
@@ -90,6 +95,7 @@ public final class DispatcherComponent {
         bean = new HubBean(dispatcher.status());
         registrations.add(context.registerService(HubStatus.class, dispatcher.status(), null));
         registrations.add(context.registerService(Sessions.class, new SessionsForEachBundle(dispatcher), null));
+        registrations.add(context.registerService(OtherHubs.class, dispatcher.otherHubs(), null));
         starter.after(Duration.ZERO, this::offerOnceReady);
     }
 

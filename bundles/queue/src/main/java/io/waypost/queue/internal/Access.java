@@ -68,4 +68,12 @@ final class Access {
                         ? Optional.empty()
                         : Optional.of(Operation.CREATE.denial(session.principal(), name.text())));
     }
+
+    /** For a put that has come from another hub, without the right to make its queue. */
+    static Caller withoutCreation(Session session) {
+        return new Caller(
+                session.principal().user(),
+                () -> Optional.of(ErrorCode.DENIED.because(
+                        "Its sender, or a link on the way, may not create it. Make it with queue-create.")));
+    }
 }

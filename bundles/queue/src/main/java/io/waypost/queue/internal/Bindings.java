@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
+import io.waypost.broker.Want;
+import io.waypost.broker.Wants;
 import io.waypost.dispatcher.access.Operation;
 import io.waypost.dispatcher.access.Permissions;
 import io.waypost.queue.internal.engine.Binding;
@@ -11,11 +13,11 @@ import io.waypost.queue.internal.engine.BindingListener;
 import io.waypost.queued.BoundTopics;
 import io.waypost.text.Printable;
 import io.waypost.topic.TopicName;
-import io.waypost.topic.TopicPattern;
-import io.waypost.topic.TopicTree;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,24 +28,39 @@ final class Bindings implements BindingListener {
 
     private static final Logger LOG = LoggerFactory.getLogger(Bindings.class);
 
-    private static final Permissions NOTHING = new Permissions() {
+    private static final Permissions NOTHING = Permissions.uniform(false);
 
-        @Override
-        public boolean allows(Operation operation, TopicName name) {
-            return false;
+    /** A binding, with what its creator may do now. */
+    static final class Bound {
+
+        final Binding binding;
+
+        /** Null while that is unknown. */
+        volatile @Nullable Permissions permissions;
+
+        private final Wants.Entry<Bound> entry;
+
+        Bound(Binding binding, @Nullable Permissions permissions, Wants<Bound> wants) {
+            this.binding = binding;
+            this.permissions = permissions;
+            this.entry = wants.add(want(), this);
         }
 
-        @Override
-        public Reach reach(Operation operation, TopicPattern pattern) {
-            return Reach.NONE;
+        private Want want() {
+            return new Want(binding.pattern(), binding.filter());
         }
-    };
+    }
 
     private final Access access;
     private final Selectors selectors;
     private final BoundTopics file;
-    private final Map<String, BoundPattern> byText = new HashMap<>();
-    private volatile TopicTree<BoundPattern> patterns = new TopicTree<>();
+    private final Map<Binding, Bound> all = new HashMap<>();
+    private final Map<String, Integer> countByPattern = new HashMap<>();
+    private volatile Wants<Bound> wants = new Wants<>();
+
+    /** Null after a change, until it is asked for. */
+    private @Nullable Set<Want> asked;
+
     private volatile boolean known;
     private @Nullable String fileProblem;
 
@@ -60,47 +77,50 @@ final class Bindings implements BindingListener {
         return known;
     }
 
-    TopicTree<BoundPattern> patterns() {
-        return patterns;
+    Wants<Bound> wants() {
+        return wants;
+    }
+
+    synchronized Set<Want> asked() {
+        if (asked == null) {
+            asked = all.values().stream().map(Bound::want).collect(Collectors.toUnmodifiableSet());
+        }
+        return asked;
     }
 
     @Override
-    public synchronized void loaded(List<Binding> all) {
-        TopicTree<BoundPattern> tree = new TopicTree<>();
-        byText.clear();
-        all.forEach(binding -> add(tree, binding));
-        patterns = tree;
+    public synchronized void loaded(List<Binding> bindings) {
+        Wants<Bound> fresh = new Wants<>();
+        fresh.use(selectors.engine());
+        all.clear();
+        countByPattern.clear();
+        asked = null;
+        bindings.forEach(binding -> add(fresh, binding));
+        wants = fresh;
         known = true;
-        if (!file.read().equals(byText.keySet())) {
+        if (!file.read().equals(countByPattern.keySet())) {
             writeFile();
         }
     }
 
     /** Returns whether its pattern is new. */
-    private boolean add(TopicTree<BoundPattern> tree, Binding binding) {
-        BoundPattern.Bound bound = new BoundPattern.Bound(binding);
-        review(bound);
-        BoundPattern pattern =
-                byText.computeIfAbsent(binding.pattern().text(), text -> new BoundPattern(selectors.engine()));
-        pattern.add(bound);
-        tree.put(binding.pattern(), pattern);
-        return pattern.all.size() == 1;
+    private boolean add(Wants<Bound> index, Binding binding) {
+        all.put(binding, new Bound(binding, permissionsOf(binding), index));
+        asked = null;
+        return countByPattern.merge(binding.pattern().text(), 1, Integer::sum) == 1;
     }
 
     @Override
     public synchronized void bound(Binding binding) {
-        fileIsStale |= add(patterns, binding) || fileProblem != null;
+        fileIsStale |= add(wants, binding) || fileProblem != null;
     }
 
     @Override
     public synchronized void unbound(Binding binding) {
-        BoundPattern pattern = requireNonNull(byText.get(binding.pattern().text()));
-        pattern.remove(binding);
-        if (pattern.all.isEmpty()) {
-            byText.remove(binding.pattern().text());
-            patterns.remove(binding.pattern());
-            fileIsStale = true;
-        }
+        wants.remove(requireNonNull(all.remove(binding)).entry);
+        asked = null;
+        countByPattern.merge(binding.pattern().text(), -1, Integer::sum);
+        fileIsStale |= countByPattern.remove(binding.pattern().text(), 0);
     }
 
     @Override
@@ -113,7 +133,7 @@ final class Bindings implements BindingListener {
 
     private synchronized void writeFile() {
         try {
-            file.write(byText.keySet());
+            file.write(countByPattern.keySet());
             fileProblem = null;
         } catch (WaypostException e) {
             fileProblem =
@@ -123,27 +143,25 @@ final class Bindings implements BindingListener {
     }
 
     synchronized void useFilters() {
-        byText.values().forEach(pattern -> pattern.use(selectors.engine()));
+        wants.use(selectors.engine());
     }
 
     /** Called whenever the rules may have changed. */
     synchronized void review() {
-        byText.values().forEach(pattern -> pattern.all.values().forEach(this::review));
+        all.values().forEach(bound -> bound.permissions = permissionsOf(bound.binding));
     }
 
-    private void review(BoundPattern.Bound bound) {
+    private @Nullable Permissions permissionsOf(Binding binding) {
         try {
-            Permissions permissions = access.authorizer().permissionsOf(bound.binding.creator());
-            bound.permissions =
-                    permissions.allows(Operation.PUT, TopicName.of(bound.binding.queueName())) ? permissions : NOTHING;
+            Permissions permissions = access.authorizer().permissionsOf(binding.creator());
+            return permissions.allows(Operation.PUT, TopicName.of(binding.queueName())) ? permissions : NOTHING;
         } catch (WaypostException e) {
-            bound.permissions = e.code() == ErrorCode.LOGIN_FAILED ? NOTHING : null;
+            return e.code() == ErrorCode.LOGIN_FAILED ? NOTHING : null;
         }
     }
 
     synchronized List<String> problems() {
-        Stream<String> idle = byText.values().stream()
-                .flatMap(pattern -> pattern.all.values().stream())
+        Stream<String> idle = all.values().stream()
                 .filter(Bindings::isDenied)
                 .map(bound ->
                         "The queue %s gets nothing from %s, since user %s may no longer read that or put to the queue. Bind it anew, or unbind it."
@@ -156,7 +174,7 @@ final class Bindings implements BindingListener {
         return Stream.concat(Stream.ofNullable(fileProblem), idle).toList();
     }
 
-    private static boolean isDenied(BoundPattern.Bound bound) {
+    private static boolean isDenied(Bound bound) {
         Permissions permissions = bound.permissions;
         return permissions != null
                 && permissions.reach(Operation.SUBSCRIBE, bound.binding.pattern()) == Permissions.Reach.NONE;

@@ -52,7 +52,7 @@ final class Consuming {
         if ((flags & ~(QueueFrames.MAILBOX | QueueFrames.ORDERED)) != 0) {
             throw ErrorCode.INVALID.because("This hub does not know the flags %d of a consumer.".formatted(flags));
         }
-        Name name = Client.nameOf(frame.readSized(), (flags & QueueFrames.MAILBOX) != 0);
+        Name name = Name.of(Client.decode(frame.readSized()), (flags & QueueFrames.MAILBOX) != 0);
         Access.checkReading(session, name);
         String group = QueueNames.checkGroup(frame.readText());
         Selector selector = selectors.compile(frame.readText());

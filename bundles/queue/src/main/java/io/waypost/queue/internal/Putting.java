@@ -7,6 +7,7 @@ import io.waypost.ErrorCode;
 import io.waypost.bytes.ByteReader;
 import io.waypost.dispatcher.Request;
 import io.waypost.dispatcher.access.Operation;
+import io.waypost.dispatcher.access.Principal;
 import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
 import io.waypost.message.Stamp;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * Checks puts on the reading thread, and hands them to the engine.
@@ -35,10 +37,10 @@ import java.util.function.Supplier;
 final class Putting {
 
     private static final int LAYOUTS = QueueFrames.BATCH | QueueFrames.ENTRIES;
-    private static final int KNOWN_FLAGS = LAYOUTS | QueueFrames.MAILBOX | QueueFrames.OPTIONS;
+    private static final int KNOWN_FLAGS = LAYOUTS | QueueFrames.MAILBOX | QueueFrames.OPTIONS | QueueFrames.EXISTING;
 
     /** What an entry of a batch takes on the heap beyond its bytes. */
-    private static final int ENTRY_OVERHEAD = 128;
+    static final int ENTRY_OVERHEAD = 128;
 
     private final Engine engine;
     private final Clients clients;
@@ -51,13 +53,19 @@ final class Putting {
     }
 
     void put(Request request, ByteReader frame) {
+        int start = frame.position();
         Put.Serial serial = readSerial(frame);
+        int flagsAt = frame.position();
         int flags = frame.readByte();
         if ((flags & ~KNOWN_FLAGS) != 0 || (flags & LAYOUTS) == LAYOUTS) {
             throw ErrorCode.INVALID.because("This hub does not know the flags %d of a put.".formatted(flags));
         }
         Client client = clients.of(request.session());
-        Client.Target target = client.target(frame, (flags & QueueFrames.MAILBOX) != 0);
+        Client.Target target = client.target(request, frame, flags & (QueueFrames.MAILBOX | QueueFrames.EXISTING));
+        if ((flags & QueueFrames.ENTRIES) != 0
+                && (target.hub() != null || request.session().principal().kind() == Principal.Kind.HUB)) {
+            throw ErrorCode.INVALID.because("An import cannot go to another hub. Connect to that one.");
+        }
         Stamp stamp = client.stamp();
         boolean hasOptions = (flags & QueueFrames.OPTIONS) != 0;
         long delay = hasOptions ? readMillis(frame) : 0;
@@ -79,7 +87,14 @@ final class Putting {
                 });
             default -> List.of(new Entry(Message.read(frame, limits, stamp), "", due, expires, null));
         };
-        submit(request, new Put(target.name(), target.caller(), serial, key, entries));
+        if (target.hub() == null) {
+            submit(request, new Put(target.name(), target.caller(), serial, key, entries));
+            return;
+        }
+        if (target.caller().creationDenial().get().isPresent()) {
+            frame.array()[flagsAt] = (byte) (flags | QueueFrames.EXISTING);
+        }
+        request.forward(target.hub(), frame.array(), start, frame.limit());
     }
 
     private void submit(Request request, Put put) {
@@ -134,7 +149,21 @@ final class Putting {
     /** An entry that names no user is the importer's. */
     private static List<Entry> readImport(Request request, ByteReader frame, Stamp own) {
         Access.check(request.session(), Operation.CALL, QueueNames.IMPORT);
-        EntryCodec codec = new EntryCodec(request.messageLimits());
+        return readEntries(
+                frame,
+                request.messageLimits(),
+                entry -> entry.stamp().sender().user().isEmpty()
+                        ? new Entry(
+                                entry.message().withStamp(own),
+                                entry.topic(),
+                                entry.due(),
+                                entry.expires(),
+                                entry.deadLetter())
+                        : entry);
+    }
+
+    static List<Entry> readEntries(ByteReader frame, MessageLimits limits, UnaryOperator<Entry> stamping) {
+        EntryCodec codec = new EntryCodec(limits);
         return readAll(frame, () -> {
             Entry entry = codec.read(frame);
             if (entry.due() < 0
@@ -142,14 +171,7 @@ final class Putting {
                     || Math.max(entry.due(), entry.expires()) > 100 * QueueFrames.LONGEST_MILLIS) {
                 throw ErrorCode.INVALID.because("An entry is due or expires before 1970, or in the far future.");
             }
-            return entry.stamp().sender().user().isEmpty()
-                    ? new Entry(
-                            entry.message().withStamp(own),
-                            entry.topic(),
-                            entry.due(),
-                            entry.expires(),
-                            entry.deadLetter())
-                    : entry;
+            return stamping.apply(entry);
         });
     }
 }

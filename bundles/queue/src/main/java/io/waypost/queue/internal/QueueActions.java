@@ -8,6 +8,7 @@ import io.waypost.dispatcher.access.Permissions;
 import io.waypost.dispatcher.access.Principal;
 import io.waypost.filter.Filter;
 import io.waypost.message.Message;
+import io.waypost.peer.Located;
 import io.waypost.queue.internal.engine.Engine;
 import io.waypost.queue.internal.engine.Management;
 import io.waypost.queue.internal.engine.Name;
@@ -38,6 +39,7 @@ final class QueueActions {
     static final Set<String> NAMES = Stream.concat(
                     QueueNames.OPEN_ACTIONS.stream(),
                     Stream.of(
+                            QueueNames.FORWARD,
                             QueueNames.LIST,
                             QueueNames.MAILBOX_DELETE,
                             QueueNames.PURGE,
@@ -75,6 +77,7 @@ final class QueueActions {
             case QueueNames.CREATE -> create(session, name, request);
             case QueueNames.BIND -> bind(session, name, request);
             case QueueNames.UNBIND -> unbind(session, name, request);
+            case QueueNames.FORWARD -> forward(session, name, request.string("to"));
             case QueueNames.DESCRIBE -> describe(session, name);
             case QueueNames.BROWSE -> browse(session, name, request);
             case QueueNames.GROUP_DELETE -> deleteGroup(session, name, request.string("group"));
@@ -126,6 +129,16 @@ final class QueueActions {
                         .map(text -> text.isBlank() ? "" : Filter.parse(text).toString())
                 : Optional.empty();
         return queues -> Message.of("count", queues.management.unbind(name, pattern, filter));
+    }
+
+    private static Function<Queues, Message> forward(Session session, Name name, String to) {
+        Located target = Located.parse(QueueNames.checkQueue(to))
+                .filter(located -> !located.hub().equals(session.sender().hub()))
+                .orElseThrow(() -> ErrorCode.INVALID.because(
+                        "%s is not a queue on another hub. Write @HUB/QUEUE.".formatted(Printable.quote(to))));
+        Access.checkReading(session, name);
+        Access.check(session, Operation.PUT, to);
+        return queues -> Message.of("created", queues.forwarders.add(name, Access.caller(session, name), target));
     }
 
     private static Function<Queues, Message> describe(Session session, Name name) {

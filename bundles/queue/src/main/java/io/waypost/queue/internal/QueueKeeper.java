@@ -3,6 +3,7 @@ package io.waypost.queue.internal;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.broker.Keeper;
+import io.waypost.broker.Wants;
 import io.waypost.bytes.ByteReader;
 import io.waypost.dispatcher.Request;
 import io.waypost.message.Message;
@@ -10,7 +11,6 @@ import io.waypost.queue.internal.engine.Engine;
 import io.waypost.queued.Entry;
 import io.waypost.text.Printable;
 import io.waypost.topic.TopicName;
-import io.waypost.topic.TopicTree;
 import java.util.Set;
 
 /** Stores publications in the queues that are bound to them. Any thread may call it. */
@@ -31,21 +31,21 @@ final class QueueKeeper {
     }
 
     Keeper.Claim claim(Request request, TopicName topic, byte[] bytes, int from, int to) {
-        TopicTree<BoundPattern> patterns = bindings.patterns();
-        if (patterns.match(topic, pattern -> 1) == 0) {
+        Wants<Bindings.Bound> wants = bindings.wants();
+        if (wants.isEmpty() || !wants.concerns(topic)) {
             return Keeper.Claim.NONE;
         }
         Client client = clients.of(request.session());
         if (client.search == null) {
             client.search = new BindingSearch();
         }
-        ByteReader message = new ByteReader().wrap(bytes, from, to);
-        message.skipSized();
-        Set<Long> queueIds = client.search.find(patterns, topic, message, !request.isOffloaded());
+        Set<Long> queueIds = client.search.find(wants, topic, bytes, from, to, !request.isOffloaded());
         if (queueIds == null || queueIds.isEmpty()) {
             return queueIds == null ? Keeper.Claim.OFFLOAD : Keeper.Claim.NONE;
         }
         engine.checkRunning();
+        ByteReader message = new ByteReader().wrap(bytes, from, to);
+        message.skipSized();
         Entry entry = new Entry(
                 Message.readChecked(message, client.stamp()), topic.toString(), Entry.UNSET, Entry.UNSET, null);
         long copies = (queueIds.size() - 1L) * (to - from);

@@ -4,7 +4,9 @@ import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.broker.FilterEngine;
 import io.waypost.broker.Keeper;
+import io.waypost.broker.Want;
 import io.waypost.bytes.ByteReader;
+import io.waypost.bytes.ByteWriter;
 import io.waypost.dispatcher.ActionCall;
 import io.waypost.dispatcher.ActionHandler;
 import io.waypost.dispatcher.FrameHandler;
@@ -14,7 +16,9 @@ import io.waypost.dispatcher.SessionListener;
 import io.waypost.dispatcher.StatusSource;
 import io.waypost.dispatcher.access.Authorizer;
 import io.waypost.dispatcher.config.Settings;
+import io.waypost.dispatcher.hubs.OtherHubs;
 import io.waypost.message.Message;
+import io.waypost.queue.internal.engine.Abroad;
 import io.waypost.queue.internal.engine.Engine;
 import io.waypost.queue.internal.engine.QueueLimits;
 import io.waypost.queued.BoundTopics;
@@ -22,6 +26,7 @@ import io.waypost.queued.QueueNames;
 import io.waypost.store.Store;
 import io.waypost.topic.TopicName;
 import io.waypost.wire.Frames;
+import io.waypost.wire.HubFrames;
 import io.waypost.wire.Installation;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,6 +34,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -71,6 +77,7 @@ public final class QueueService
     private final QueueKeeper keeper;
     private final QueueActions actions;
     private volatile QueueLimits limits;
+    private volatile @Nullable OtherHubs otherHubs;
 
     @Activate
     public QueueService(@Reference Store store, BundleContext context, Map<String, Object> properties) {
@@ -81,7 +88,7 @@ public final class QueueService
         limits = apply(properties);
         bindings = new Bindings(access, selectors, BoundTopics.of(installation));
         review = bindings::review;
-        engine = new Engine(store, () -> limits, bindings);
+        engine = new Engine(store, () -> limits, bindings, this::forward);
         putting = new Putting(engine, clients, access);
         consuming = new Consuming(engine, clients, selectors);
         keeper = new QueueKeeper(engine, clients, bindings);
@@ -115,7 +122,7 @@ public final class QueueService
 
     @Override
     public Set<Integer> frameTypes() {
-        return Set.of(Frames.PUT, Frames.CONSUME, Frames.CANCEL, Frames.SETTLE);
+        return Set.of(Frames.PUT, Frames.CONSUME, Frames.CANCEL, Frames.SETTLE, HubFrames.FORWARD);
     }
 
     @Override
@@ -124,6 +131,7 @@ public final class QueueService
         switch (type) {
             case Frames.PUT -> putting.put(request, frame);
             case Frames.SETTLE -> consuming.settle(request, frame);
+            case HubFrames.FORWARD -> Forwarding.take(request, frame, clients, engine);
             case Frames.CANCEL -> consuming.cancel(request, frame);
             default -> {
                 return consuming.consume(request, frame);
@@ -148,6 +156,11 @@ public final class QueueService
     @Override
     public boolean isReady() {
         return bindings.areKnown();
+    }
+
+    @Override
+    public Set<Want> wants() {
+        return bindings.asked();
     }
 
     @Override
@@ -200,6 +213,22 @@ public final class QueueService
         }
     }
 
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    public void setOtherHubs(OtherHubs hubs) {
+        otherHubs = hubs;
+    }
+
+    public void unsetOtherHubs(OtherHubs hubs) {
+        if (hubs.equals(otherHubs)) {
+            otherHubs = null;
+        }
+    }
+
+    private CompletableFuture<Message> forward(String hub, ByteWriter frame) {
+        OtherHubs hubs = otherHubs;
+        return hubs == null ? Abroad.NOWHERE.forward(hub, frame) : hubs.ask(hub, HubFrames.FORWARD, frame);
+    }
+
     @Override
     public String part() {
         return "queue";
@@ -215,6 +244,7 @@ public final class QueueService
         return Stream.of(
                         settings.problems(),
                         bindings.problems(),
+                        engine.forwardingProblems(),
                         engine.problem().map(cause -> "Queues and mailboxes are not working.").stream()
                                 .toList())
                 .flatMap(List::stream)

@@ -10,6 +10,7 @@ import io.waypost.client.JobListener;
 import io.waypost.client.Mailbox;
 import io.waypost.client.PutOption;
 import io.waypost.message.Message;
+import io.waypost.peer.Located;
 import io.waypost.queued.QueueFrames;
 import io.waypost.text.Printable;
 import java.lang.reflect.InvocationHandler;
@@ -229,7 +230,7 @@ public final class QueuedCalls {
         return callee.prepare(job.message(), codec, (type, number) -> {
             Message call = job.message();
             Mailbox producer = mailboxOf(
-                    job.sender().user(),
+                    Located.owner(job.sender()),
                     call.replyTo().filter(text -> text.matches("[\\w-]+")).orElse("unknown"));
             Duration life = call.has(CALLBACK_MILLIS)
                     ? Duration.ofMillis(Math.max(1, call.integer(CALLBACK_MILLIS)))

@@ -72,7 +72,7 @@ public final class Memory {
         return limit - limit / 4;
     }
 
-    Level levelOf(long outboxBytes) {
+    public Level levelOf(long outboxBytes) {
         if (outboxBytes == 0) {
             return Level.ROOM;
         }

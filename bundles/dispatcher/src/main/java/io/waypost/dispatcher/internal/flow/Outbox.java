@@ -44,6 +44,15 @@ public final class Outbox {
         deliveries += messages;
     }
 
+    /** Adds one frame that is in two parts. */
+    public synchronized void add(ByteWriter head, byte[] rest, int from, int to) {
+        if (!sealed) {
+            copy(head.array(), 0, head.size());
+            copy(rest, from, to);
+            deliveries++;
+        }
+    }
+
     /** Adds a frame after which nothing more is taken. */
     public synchronized void addLast(byte[] frame) {
         add(frame, frame.length);

@@ -40,6 +40,16 @@ public record ListenerSpec(
         return new ListenerSpec(address, plaintext, anonymous, certificates);
     }
 
+    /** Port 0 stays. */
+    public ListenerSpec shifted(int offset) {
+        int port = address.port() == 0 ? 0 : address.port() + offset;
+        return new ListenerSpec(
+                new Address(address.type(), address.host(), port, address.threads()),
+                plaintext,
+                anonymous,
+                clientCertificates);
+    }
+
     private static ClientCertificates certificates(Address address, String value) {
         return Stream.of(ClientCertificates.values())
                 .filter(choice ->

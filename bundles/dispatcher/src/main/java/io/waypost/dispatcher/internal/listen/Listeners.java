@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
+import io.waypost.datagram.DatagramConnection;
+import io.waypost.datagram.DatagramPort;
 import io.waypost.text.TextFiles;
 import io.waypost.transport.Address;
 import io.waypost.transport.Connection;
@@ -15,8 +17,8 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +31,13 @@ public final class Listeners implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Listeners.class);
     private static final int POLLS_BETWEEN_RETRIES = 10;
 
+    /** Makes the hub's end of a connection. */
+    public interface Greeter {
+        Endpoint accept(Connection connection, Address.Type type, BooleanSupplier anonymousAllowed);
+    }
+
     private final Transport transport;
-    private final BiFunction<Connection, BooleanSupplier, Endpoint> endpoints;
+    private final Greeter endpoints;
     private final Path addressFile;
     private final ServerTls tls = new ServerTls();
     private final Map<Address, Transport.Port> open = new LinkedHashMap<>();
@@ -40,9 +47,7 @@ public final class Listeners implements AutoCloseable {
     private String advertisedHost = "";
     private int polls;
 
-    /** {@code endpoints} is told, for each connection, how to ask whether its listener takes anonymous clients. */
-    public Listeners(
-            Transport transport, Path addressFile, BiFunction<Connection, BooleanSupplier, Endpoint> endpoints) {
+    public Listeners(Transport transport, Path addressFile, Greeter endpoints) {
         this.transport = transport;
         this.addressFile = addressFile;
         this.endpoints = endpoints;
@@ -95,6 +100,9 @@ public final class Listeners implements AutoCloseable {
 
     private Transport.Port listen(ListenerSpec listener) throws IOException {
         Address address = listener.address();
+        if (address.port() > Address.HIGHEST_PORT) {
+            throw ErrorCode.CONFIGURATION.because("there is no such port. Lower WAYPOST_PORT_OFFSET in bin/setenv.");
+        }
         InetSocketAddress socket = address.resolve();
         boolean encrypted = address.type() == Address.Type.TLS;
         if (!encrypted && !listener.plaintext() && !socket.getAddress().isLoopbackAddress()) {
@@ -106,10 +114,44 @@ public final class Listeners implements AutoCloseable {
             ListenerSpec current = wanted.get(address);
             return current != null && current.anonymous();
         };
+        Function<Connection, Endpoint> greeter = connection -> endpoints.accept(connection, address.type(), anonymous);
+        if (address.type() == Address.Type.UDP) {
+            return listenWithDatagrams(socket, address.threads(), greeter);
+        }
         return transport.listen(
                 socket,
+                address.threads(),
                 encrypted ? () -> tls.engine(wanted.getOrDefault(address, listener)) : null,
-                connection -> endpoints.apply(connection, anonymous));
+                greeter);
+    }
+
+    /** Streams and datagrams have the same port number. */
+    private Transport.Port listenWithDatagrams(
+            InetSocketAddress socket, int threads, Function<Connection, Endpoint> greeter) throws IOException {
+        DatagramPort datagrams = new DatagramPort();
+        Transport.Port streams = transport.listen(socket, threads, null, stream -> {
+            DatagramConnection connection = datagrams.accept(stream);
+            connection.open(greeter);
+            return connection;
+        });
+        try {
+            datagrams.bind(transport, new InetSocketAddress(socket.getAddress(), streams.number()));
+        } catch (IOException e) {
+            streams.close();
+            throw e;
+        }
+        return new Transport.Port() {
+            @Override
+            public int number() {
+                return streams.number();
+            }
+
+            @Override
+            public void close() {
+                streams.close();
+                datagrams.close();
+            }
+        };
     }
 
     private Address bound(Address address) {

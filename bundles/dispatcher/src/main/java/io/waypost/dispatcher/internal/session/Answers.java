@@ -2,11 +2,17 @@ package io.waypost.dispatcher.internal.session;
 
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
+import io.waypost.bytes.ByteReader;
+import io.waypost.datagram.DatagramConnection;
 import io.waypost.dispatcher.internal.extension.ActionChain;
 import io.waypost.dispatcher.internal.extension.Faults;
+import io.waypost.dispatcher.internal.flow.Credit;
 import io.waypost.message.Message;
+import io.waypost.message.Sender;
+import io.waypost.peer.Located;
 import io.waypost.time.Ticker;
 import io.waypost.wire.Frames;
+import io.waypost.wire.HubFrames;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -69,8 +75,39 @@ final class Answers {
         });
     }
 
-    void refuse(int id, WaypostException reason) {
-        session.line.send(refusal(id, reason, NO_ORIGINAL));
+    /** The same for an addressed message without an id, which a client of another hub has sent. */
+    byte[] bounce(WaypostException reason, byte[] original) {
+        session.tally.refused(reason);
+        Sender speaker = session.sender();
+        return Frames.frame(HubFrames.BOUNCE, out -> {
+            Frames.writeFailure(
+                    out.writeVarint(Frames.UNCONFIRMED).writeText(Located.seenFrom(speaker.hub(), speaker.address())),
+                    reason);
+            out.write(original);
+        });
+    }
+
+    static byte[] reply(int id, Message answer) {
+        return Frames.frame(Frames.REPLY, out -> answer.writeTo(out.writeVarint(id)));
+    }
+
+    /** Takes note of requests that went down with their datagrams. */
+    void lost(ByteReader frame) {
+        long messages = frame.readLong();
+        long bytes = frame.readLong();
+        if (!(session.line.connection instanceof DatagramConnection)
+                || messages < 1
+                || bytes < messages
+                || bytes > Credit.WINDOW) {
+            throw ErrorCode.PROTOCOL.because("The client's count of its datagrams is impossible.");
+        }
+        session.credit.take(bytes);
+        session.tally.add(Tally.Count.RECEIVED_DROPPED, messages - 1);
+        session.line.send(refusal(
+                Frames.UNCONFIRMED,
+                ErrorCode.DISCONNECTED.because(
+                        "%d messages were lost in datagrams on their way to the hub.".formatted(messages)),
+                NO_ORIGINAL));
     }
 
     /** Answers an action when its result comes, or refuses it when its time is up. */
@@ -83,7 +120,7 @@ final class Answers {
             if (failure != null) {
                 awaited.fail(Faults.refusalFor(chain.toString(), session, failure));
             } else if (awaited.settle() && id != Frames.UNCONFIRMED) {
-                session.line.send(Frames.frame(Frames.REPLY, out -> answer.writeTo(out.writeVarint(id))));
+                session.line.send(reply(id, answer));
             }
         });
         if (!session.isOpen()) {

@@ -10,13 +10,20 @@ import io.waypost.dispatcher.Inbox;
 import io.waypost.dispatcher.Request;
 import io.waypost.dispatcher.Session;
 import io.waypost.dispatcher.access.Operation;
+import io.waypost.dispatcher.hubs.Shipment;
+import io.waypost.dispatcher.hubs.Shipper;
 import io.waypost.dispatcher.internal.extension.ActionChain;
 import io.waypost.dispatcher.internal.extension.Faults;
 import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
+import io.waypost.peer.Located;
+import io.waypost.text.Printable;
 import io.waypost.topic.TopicName;
 import io.waypost.wire.Frames;
+import io.waypost.wire.HubFrames;
 import io.waypost.wire.Names;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +48,7 @@ final class Batch implements Request {
     private final ByteWriter answer = new ByteWriter(16);
     private final ByteReader original = new ByteReader();
     private @Nullable Courier courier;
+    private int type;
     private int id;
     private int size;
 
@@ -65,13 +73,14 @@ final class Batch implements Request {
     }
 
     /** Returns false if the request has not been handled, and must be shown again by the lane. */
-    boolean handle(int type, ByteReader frame, int frameSize, boolean owned) {
+    boolean handle(int frameType, ByteReader frame, int frameSize, boolean owned) {
+        type = frameType;
         id = frame.readVarint();
         size = frameSize;
         spent = type == Frames.SETTLE ? 0 : frameSize;
         round.beginRequest(owned ? frame.array() : null);
         try {
-            if (!dispatch(type, frame)) {
+            if (!dispatch(frame)) {
                 endRequest();
                 return false;
             }
@@ -80,7 +89,7 @@ final class Batch implements Request {
                 endRequest();
                 throw e;
             }
-            if (e.code() == ErrorCode.UNAVAILABLE && type != Frames.SETTLE && (lane == null || lane.keepsWaiting())) {
+            if (e.code() == ErrorCode.UNAVAILABLE && mayWait() && (lane == null || lane.keepsWaiting())) {
                 endRequest();
                 return false;
             }
@@ -94,6 +103,11 @@ final class Batch implements Request {
             flush();
         }
         return true;
+    }
+
+    /** What another hub has for the queues would hold up all else that it sends, and its sender can try again. */
+    private boolean mayWait() {
+        return type != Frames.SETTLE && !(session.isHub() && (type == Frames.PUT || type == HubFrames.FORWARD));
     }
 
     private void endRequest() {
@@ -119,7 +133,14 @@ final class Batch implements Request {
         flush();
     }
 
-    private boolean dispatch(int type, ByteReader frame) {
+    private boolean dispatch(ByteReader frame) {
+        if (session instanceof EnvoySession envoy) {
+            if (FarFrames.handle(envoy, this, round, type, id, frame)) {
+                return true;
+            }
+        } else if (type >= HubFrames.FORWARD && type <= HubFrames.VIA) {
+            throw ErrorCode.PROTOCOL.because("Only another hub can send a frame of type %d.".formatted(type));
+        }
         if (type == Frames.PING) {
             if (!session.deferrals.haveDrained()) {
                 return false;
@@ -148,10 +169,10 @@ final class Batch implements Request {
     }
 
     private static String absence(int type) {
-        if (type >= Frames.PUBLISH && type <= Frames.UNSUBSCRIBE) {
+        if ((type >= Frames.PUBLISH && type <= Frames.UNSUBSCRIBE) || type == HubFrames.MISSED) {
             return "The hub's broker is not running. Start the waypost-broker feature.";
         }
-        return type <= Frames.CANCEL
+        return type <= HubFrames.FORWARD
                 ? "The hub's queues are not running. Start the waypost-queue feature."
                 : "Nothing on this hub handles requests of type %d.".formatted(type);
     }
@@ -214,7 +235,11 @@ final class Batch implements Request {
     }
 
     private void refuse(WaypostException reason) {
-        byte[] frame = session.answers.refusal(id, reason, original.readRest());
+        boolean bounces =
+                session.isHub() && id == Frames.UNCONFIRMED && (type == Frames.SEND || type == HubFrames.BARRED);
+        byte[] frame = bounces
+                ? session.answers.bounce(reason, original.readRest())
+                : session.answers.refusal(id, reason, original.readRest());
         answer(frame, frame.length);
     }
 
@@ -231,6 +256,44 @@ final class Batch implements Request {
     @Override
     public boolean deliverAfter(Inbox receiver, int subscription, byte[] preface, byte[] bytes, int from, int to) {
         return round.deliverAfter((HubInbox) receiver, subscription, preface, bytes, from, to);
+    }
+
+    @Override
+    public List<String> passed() {
+        return session.passed();
+    }
+
+    @Override
+    public String hub() {
+        return exchange.limits().hubName();
+    }
+
+    /** The links on the way have judged another hub's request by the hub that it names. */
+    @Override
+    public Optional<Located> elsewhere(String name) {
+        Optional<Located> located = Located.parse(name);
+        boolean here = located.map(Located::hub).filter(hub()::equals).isPresent();
+        if (session.isHub() && !here) {
+            throw ErrorCode.INVALID.because("%s is not on this hub.".formatted(Printable.quote(name)));
+        }
+        return here ? Optional.empty() : located;
+    }
+
+    @Override
+    public void forward(String hub, byte[] bytes, int from, int to) {
+        EnvoySession envoy = exchange.envoys.of(hub);
+        Waiter waiter = new Waiter.Deferring(session, defer(0));
+        try {
+            round.ship(envoy, type, envoy.issue(waiter, Tickets.NO_TIMEOUT), bytes, from, to);
+        } catch (WaypostException e) {
+            waiter.refuse(e, Answers.NO_ORIGINAL);
+            round.answered(session);
+        }
+    }
+
+    @Override
+    public Shipment shipment(Shipper shipper) {
+        return round.shipment(shipper);
     }
 
     @Override

@@ -6,15 +6,17 @@ import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
 import io.waypost.dispatcher.access.Permissions;
+import io.waypost.peer.Located;
 import io.waypost.peer.PeerNames;
 import io.waypost.text.Printable;
 import io.waypost.wire.Frames;
 import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries one sender's addressed messages and answers, straight from the read buffer. It remembers the last addressee, so
- * a stream to one peer needs no look-up and no rule. For one thread at a time.
+ * Carries one sender's addressed messages and answers, straight from the read buffer. It remembers the last addressee, so a
+ * stream to one peer needs no look-up and no rule. For one thread at a time.
  *
  * <pre>
  * SEND    = id:varint  to:text  message
@@ -26,12 +28,17 @@ import org.jspecify.annotations.Nullable;
 final class Courier {
 
     private static final int LONGEST_REASON = 1000;
+    private static final int NO_ANSWER = -1;
 
     private final Batch batch;
     private final HubSession sender;
     private final Round round;
     private byte[] lastTarget = {};
+
+    /** Where the last addressee is: one of these, unless it has to be looked up. */
     private @Nullable HubInbox lastInbox;
+
+    private @Nullable EnvoySession lastEnvoy;
     private @Nullable Permissions lastPermissions;
     private long lastVersion;
 
@@ -44,56 +51,68 @@ final class Courier {
     /** Returns false if the request has to wait. */
     boolean handle(int type, int id, ByteReader frame) {
         switch (type) {
-            case Frames.SEND -> {
-                return send(frame, id, -1);
+            case Frames.SEND, Frames.ASK -> {
+                return send(type, id, frame);
             }
-            case Frames.ASK -> {
-                return send(frame, id, frame.readVarint());
-            }
-            case Frames.ANSWER -> answer(sender.tickets.redeem(frame.readLong()), frame);
-            default -> {
-                long ticket = frame.readLong();
-                String reason = frame.readText();
-                decline(sender.tickets.redeem(ticket), reason);
-            }
+            case Frames.ANSWER -> answer((Waiter.Client) sender.tickets.redeem(frame.readLong()), frame);
+            default -> decline(frame.readLong(), frame.readText());
         }
         return true;
     }
 
-    /** A negative time-out is for a message that wants no answer. */
-    private boolean send(ByteReader frame, int id, int timeoutMillis) {
+    private boolean send(int type, int id, ByteReader frame) {
         byte[] bytes = frame.array();
+        int fields = frame.position();
+        int timeoutMillis = type == Frames.ASK ? frame.readVarint() : NO_ANSWER;
         int start = frame.position();
         int targetStart = frame.skipSized();
         int messageStart = frame.position();
         batch.messageLimits().check(frame);
         batch.returnIfRefused(bytes, start, frame.limit());
-        HubInbox inbox = inboxOf(bytes, targetStart, messageStart);
-        if (inbox == null) {
-            return false;
-        }
-        if (timeoutMillis < 0) {
-            if (!round.letter(inbox, Frames.NO_TICKET, bytes, messageStart, frame.limit())) {
-                throw notTaken(inbox);
-            }
-            batch.confirm(1);
-            return true;
-        }
-        if (id == Frames.UNCONFIRMED) {
+        locate(bytes, targetStart, messageStart);
+        if (type == Frames.ASK && id == Frames.UNCONFIRMED) {
             throw ErrorCode.INVALID.because("A request to a peer needs an id for its answer.");
         }
+        if (lastEnvoy != null) {
+            round.ship(lastEnvoy, type, idAbroad(lastEnvoy, id, timeoutMillis), bytes, fields, frame.limit());
+        } else if (lastInbox != null) {
+            deliver(lastInbox, id, timeoutMillis, bytes, messageStart, frame.limit());
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private int idAbroad(EnvoySession envoy, int id, int timeoutMillis) {
+        if (id == Frames.UNCONFIRMED) {
+            envoy.checkOpen();
+            return id;
+        }
+        return envoy.issue(waiter(id), timeoutMillis == NO_ANSWER ? Tickets.NO_TIMEOUT : timeoutMillis);
+    }
+
+    private Waiter waiter(int id) {
         sender.answers.checkRoom();
         // A client that does not read its answers is held by its own outbox.
         sender.valve.holdIfFull(sender.credit);
+        return new Waiter.Client(sender, id);
+    }
+
+    private void deliver(HubInbox inbox, int id, int timeoutMillis, byte[] bytes, int from, int to) {
+        if (timeoutMillis == NO_ANSWER) {
+            if (!round.letter(inbox, Frames.NO_TICKET, bytes, from, to)) {
+                throw notTaken(inbox);
+            }
+            batch.confirm(1);
+            return;
+        }
         Tickets tickets = inbox.session.tickets;
-        long ticket = tickets.issue(sender, id, timeoutMillis);
+        long ticket = tickets.issue(waiter(id), timeoutMillis);
         // A ticket that has gone meanwhile has had its refusal.
         if (ticket == Frames.NO_TICKET
-                || (!round.letter(inbox, ticket, bytes, messageStart, frame.limit())
-                        && tickets.redeem(ticket) != null)) {
+                || (!round.letter(inbox, ticket, bytes, from, to) && tickets.redeem(ticket) != null)) {
             throw notTaken(inbox);
         }
-        return true;
     }
 
     private static WaypostException notTaken(HubInbox inbox) {
@@ -102,55 +121,58 @@ final class Courier {
                         .formatted(inbox.session));
     }
 
-    /** Returns null while the addressee may be about to listen. */
+    /** Finds neither an inbox nor an envoy while the addressee may be about to listen. */
     @SuppressWarnings("ReferenceEquality") // A change of rules replaces the object.
-    private @Nullable HubInbox inboxOf(byte[] bytes, int from, int to) {
-        Directory directory = sender.exchange.directory;
-        long version = directory.version();
+    private void locate(byte[] bytes, int from, int to) {
+        Exchange exchange = sender.exchange;
+        long version = exchange.directory.version();
         Permissions permissions = sender.permissions();
-        if (lastInbox == null
-                || version != lastVersion
-                || permissions != lastPermissions
-                || !Arrays.equals(lastTarget, 0, lastTarget.length, bytes, from, to)) {
-            lastInbox = null;
-            lastInbox = directory.inboxFor(sender, PeerNames.checkTarget(new String(bytes, from, to - from, UTF_8)));
-            lastTarget = Arrays.copyOfRange(bytes, from, to);
-            lastVersion = version;
-            lastPermissions = permissions;
+        if ((lastInbox != null || lastEnvoy != null)
+                && version == lastVersion
+                && permissions == lastPermissions
+                && Arrays.equals(lastTarget, 0, lastTarget.length, bytes, from, to)) {
+            return;
         }
-        return lastInbox;
+        lastInbox = null;
+        lastEnvoy = null;
+        String target = PeerNames.checkTarget(new String(bytes, from, to - from, UTF_8));
+        Optional<Located> elsewhere = batch.elsewhere(target);
+        if (elsewhere.isPresent()) {
+            lastEnvoy = exchange.envoys.toward(sender, elsewhere.get());
+            sender.hasSentFar = true;
+        } else {
+            lastInbox = exchange.directory.inboxFor(sender, Located.seenFrom(batch.hub(), target));
+        }
+        lastTarget = Arrays.copyOfRange(bytes, from, to);
+        lastVersion = version;
+        lastPermissions = permissions;
     }
 
-    private void answer(Tickets.@Nullable Ticket ticket, ByteReader frame) {
+    private void answer(Waiter.@Nullable Client asker, ByteReader frame) {
         int start = frame.position();
         try {
             batch.messageLimits().check(frame);
         } catch (WaypostException e) {
-            if (ticket != null) {
-                refuseAsker(ticket, "%s sent an answer that the hub refused. %s".formatted(sender, e.getMessage()));
+            if (asker != null) {
+                Tickets.refuse(
+                        asker,
+                        ErrorCode.DECLINED.because(
+                                "%s sent an answer that the hub refused. %s".formatted(sender, e.getMessage())));
             }
             throw e;
         }
         boolean passedOn =
-                ticket != null && round.respond(ticket.asker(), ticket.id(), frame.array(), start, frame.limit());
-        if (ticket != null && !passedOn && ticket.asker().isOpen()) {
-            ticket.asker()
-                    .answers
-                    .refuse(ticket.id(), ErrorCode.UNDELIVERABLE.because("%s left as it answered.".formatted(sender)));
+                asker != null && round.respond(asker.session(), asker.id(), frame.array(), start, frame.limit());
+        if (asker != null && !passedOn) {
+            Tickets.refuse(asker, ErrorCode.UNDELIVERABLE.because("%s left as it answered.".formatted(sender)));
         }
         settle(passedOn);
     }
 
-    private void decline(Tickets.@Nullable Ticket ticket, String reason) {
-        if (ticket != null) {
-            String shown = reason.substring(0, Math.min(reason.length(), LONGEST_REASON));
-            refuseAsker(ticket, "%s declined: %s".formatted(sender, Printable.escape(shown)));
-        }
-        settle(ticket != null);
-    }
-
-    private static void refuseAsker(Tickets.Ticket ticket, String sentence) {
-        ticket.asker().answers.refuse(ticket.id(), ErrorCode.DECLINED.because(sentence));
+    private void decline(long ticket, String reason) {
+        String shown = reason.substring(0, Math.min(reason.length(), LONGEST_REASON));
+        settle(sender.tickets.fail(
+                ticket, ErrorCode.DECLINED.because("%s declined: %s".formatted(sender, Printable.escape(shown)))));
     }
 
     /** An answer that nobody waits for is no mistake of its sender's. */

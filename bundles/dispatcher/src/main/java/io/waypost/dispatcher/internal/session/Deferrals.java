@@ -6,6 +6,7 @@ import io.waypost.dispatcher.Deferred;
 import io.waypost.dispatcher.Outlet;
 import io.waypost.dispatcher.internal.flow.Credit;
 import io.waypost.dispatcher.internal.flow.Memory;
+import io.waypost.message.Message;
 import io.waypost.wire.Frames;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -107,6 +108,13 @@ final class Deferrals implements Outlet {
                 ByteWriter frame = Batch.confirmation(new ByteWriter(16), id, count);
                 session.line.outbox.add(frame.array(), frame.size());
             }
+            end();
+        }
+
+        @Override
+        public void reply(Message answer) {
+            byte[] frame = Answers.reply(id, answer);
+            session.line.outbox.add(frame, frame.length);
             end();
         }
 

@@ -54,7 +54,7 @@ final class Directory {
 
     /** Under one lock with {@link #leave}, so that everyone hears of the two in that order, or of neither. */
     synchronized void join(HubSession session) {
-        if (session.isOpen()) {
+        if (session.isOpen() && !session.isHub()) {
             byAddress.put(session.address(), session);
             enter(session, "It connected.");
             exchange.extensions.events.tell(listener -> listener.opened(session));
@@ -64,6 +64,9 @@ final class Directory {
     synchronized void leave(HubSession session, WaypostException reason) {
         if (byAddress.remove(session.address()) != null) {
             exit(session, reason.getMessage());
+            exchange.extensions.events.tell(listener -> listener.closed(session, reason));
+        } else if (session instanceof EnvoySession) {
+            // Handlers may have kept something for it.
             exchange.extensions.events.tell(listener -> listener.closed(session, reason));
         }
     }
@@ -85,7 +88,7 @@ final class Directory {
         byName.computeIfAbsent(session.name(), name -> ConcurrentHashMap.newKeySet(1))
                 .add(session);
         changed();
-        exchange.presence.report(PresenceChange.Kind.JOINED, session, reason);
+        exchange.presence.report(PresenceChange.Kind.JOINED, Card.of(session), reason);
     }
 
     private void exit(HubSession session, String reason) {
@@ -94,7 +97,7 @@ final class Directory {
             return holders.isEmpty() ? null : holders;
         });
         changed();
-        exchange.presence.report(PresenceChange.Kind.LEFT, session, reason);
+        exchange.presence.report(PresenceChange.Kind.LEFT, Card.of(session), reason);
     }
 
     /** Oldest first. */
@@ -135,7 +138,10 @@ final class Directory {
                 .map(other -> other.letterbox.inbox())
                 .filter(Objects::nonNull)
                 .toList();
-        if (found.isEmpty() || !open.isEmpty()) {
+        if (found.isEmpty()) {
+            throw ErrorCode.UNDELIVERABLE.because(absence(target) + exchange.envoys.hint(sender, target));
+        }
+        if (!open.isEmpty()) {
             theOnly(target, open.stream().map(inbox -> inbox.session).toList());
             return open.get(0);
         }
@@ -175,10 +181,14 @@ final class Directory {
         return found;
     }
 
+    private static String absence(String target) {
+        return "No client %s %s."
+                .formatted(PeerNames.isAddress(target) ? "has the address" : "is called", Printable.quote(target));
+    }
+
     static HubSession theOnly(String target, List<HubSession> candidates) {
         if (candidates.isEmpty()) {
-            throw ErrorCode.UNDELIVERABLE.because("No client %s %s."
-                    .formatted(PeerNames.isAddress(target) ? "has the address" : "is called", Printable.quote(target)));
+            throw ErrorCode.UNDELIVERABLE.because(absence(target));
         }
         if (candidates.size() > 1) {
             throw ErrorCode.AMBIGUOUS.because("%d clients are called %s. Use the address of one: %s%s"

@@ -15,6 +15,8 @@ record Entrance(String origin, InetAddress source, BooleanSupplier anonymousAllo
 
     static final Entrance CONTAINER = new Entrance("container", InetAddress.getLoopbackAddress(), () -> false);
 
+    static final Entrance OVERLAY = new Entrance("overlay", InetAddress.getLoopbackAddress(), () -> false);
+
     static Entrance of(String protocol, InetSocketAddress remote, BooleanSupplier anonymousAllowed) {
         String host = remote.getAddress().getHostAddress();
         return new Entrance(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
+import io.waypost.dispatcher.hubs.OtherHubs;
 import io.waypost.dispatcher.internal.extension.Extensions;
 import io.waypost.dispatcher.internal.flow.Memory;
 import io.waypost.time.Threads;
@@ -12,11 +13,11 @@ import io.waypost.transport.Address;
 import io.waypost.transport.Connection;
 import io.waypost.transport.Endpoint;
 import io.waypost.transport.LocalTransport;
+import io.waypost.transport.Transport;
 import java.net.InetSocketAddress;
 import java.security.KeyPair;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -43,6 +44,8 @@ public final class Exchange {
     final Credentials credentials = new Credentials();
     final ExecutorService cryptography =
             Threads.bounded("handshake", Runtime.getRuntime().availableProcessors());
+    final Envoys envoys = new Envoys(this);
+    final Transport transport;
     final KeyPair keys;
     final String version;
     private final BooleanSupplier ready;
@@ -52,7 +55,8 @@ public final class Exchange {
     private volatile boolean stopping;
 
     /** {@code ready} is whether every installed part of the hub is running. */
-    public Exchange(KeyPair keys, String version, Limits limits, BooleanSupplier ready) {
+    public Exchange(Transport transport, KeyPair keys, String version, Limits limits, BooleanSupplier ready) {
+        this.transport = transport;
         this.keys = keys;
         this.version = version;
         this.limits = limits;
@@ -85,15 +89,18 @@ public final class Exchange {
         return sheddings;
     }
 
+    public OtherHubs otherHubs() {
+        return envoys;
+    }
+
     boolean isReady() {
         return ready.getAsBoolean();
     }
 
     /** Greets a client that has dialled in. */
-    public Endpoint accept(Connection connection, BooleanSupplier anonymousAllowed) {
+    public Endpoint accept(Connection connection, Address.Type type, BooleanSupplier anonymousAllowed) {
         InetSocketAddress remote = requireNonNull(connection.remote());
-        Address.Type type = connection.isEncrypted() ? Address.Type.TLS : Address.Type.KA;
-        Entrance entrance = Entrance.of(type.name().toLowerCase(Locale.ROOT), remote, anonymousAllowed);
+        Entrance entrance = Entrance.of(type.keyword(), remote, anonymousAllowed);
         return open(connection, true, line -> Greeting.remote(this, line, entrance));
     }
 
@@ -102,9 +109,14 @@ public final class Exchange {
         return open(connection, caller.origin() != null, line -> Greeting.local(this, line, caller));
     }
 
-    private Endpoint open(Connection connection, boolean limited, Consumer<Line> greeting) {
+    Line newLine(Connection connection) {
         Line line = new Line(connection, memory, lines::remove);
         lines.add(line);
+        return line;
+    }
+
+    private Endpoint open(Connection connection, boolean limited, Consumer<Line> greeting) {
+        Line line = newLine(connection);
         if (stopping) {
             line.end(shutdown());
         } else if (limited && roster.size() >= limits.maxConnections()) {

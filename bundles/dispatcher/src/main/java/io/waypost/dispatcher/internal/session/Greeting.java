@@ -1,8 +1,11 @@
 package io.waypost.dispatcher.internal.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
+import io.waypost.datagram.DatagramConnection;
 import io.waypost.dispatcher.access.Principal;
 import io.waypost.text.Printable;
 import io.waypost.time.Ticker;
@@ -53,7 +56,7 @@ final class Greeting implements Stage {
 
     static void local(Exchange exchange, Line line, LocalTransport.Caller caller) {
         Challenge.Opened answer =
-                new Challenge.Opened(caller.identity(), UUID.randomUUID().toString());
+                new Challenge.Opened(caller.identity(), UUID.randomUUID().toString(), null);
         LocalTransport.Origin origin = caller.origin();
         if (origin == null) {
             Greeting greeting = new Greeting(exchange, line, Entrance.CONTAINER);
@@ -135,11 +138,27 @@ final class Greeting implements Stage {
         Identity identity = answer.identity();
         exchange.roster.retire(identity.previous(), principal);
 
+        if (line.connection instanceof DatagramConnection udp) {
+            udp.use(requireNonNull(answer.datagrams()));
+        }
+        Arrival arrival = new Arrival(
+                line,
+                identity,
+                answer.proof(),
+                principal,
+                entrance,
+                exchange.limits().heartbeatSeconds());
         exchange.roster
                 .enrol(
                         principal,
-                        (number, permissions) ->
-                                new HubSession(exchange, line, number, answer, principal, permissions, entrance))
+                        (number, permissions) -> identity.hub().isEmpty()
+                                ? new HubSession(exchange, arrival, number, permissions)
+                                : new LinkSession(
+                                        exchange,
+                                        arrival,
+                                        number,
+                                        permissions,
+                                        exchange.envoys.carrier(ErrorCode.UNAVAILABLE)::accept))
                 .start(exchange.sheddings.reasonFor(principal.user(), identity));
         exchange.admission.leave(this);
     }

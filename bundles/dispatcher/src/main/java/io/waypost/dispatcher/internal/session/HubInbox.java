@@ -2,6 +2,7 @@ package io.waypost.dispatcher.internal.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.waypost.ErrorCode;
 import io.waypost.dispatcher.Inbox;
 import io.waypost.dispatcher.Session;
 import io.waypost.dispatcher.internal.flow.Credit;
@@ -74,6 +75,7 @@ final class HubInbox implements Inbox, Valve.Gauge, Credit.Receiver {
             if (recovered) {
                 Message notice = Message.builder()
                         .attribute("inbox", id)
+                        .attribute("code", ErrorCode.TOO_SLOW.number())
                         .attribute("count", skipped)
                         .attribute("reason", shedFor)
                         .build();

@@ -17,7 +17,6 @@ import io.waypost.message.Sender;
 import io.waypost.peer.PeerInfo;
 import io.waypost.peer.PeerNames;
 import io.waypost.text.Printable;
-import io.waypost.wire.Challenge;
 import io.waypost.wire.Frames;
 import io.waypost.wire.Welcome;
 import java.time.Duration;
@@ -30,7 +29,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A logged-in client: who it is, whether it is alive and keeping up, and where its frames go. */
-final class HubSession implements Session, Stage, Valve.Gauge {
+sealed class HubSession implements Session, Stage, Valve.Gauge permits LinkSession, EnvoySession {
 
     private static final Logger LOG = LoggerFactory.getLogger(HubSession.class);
 
@@ -48,51 +47,71 @@ final class HubSession implements Session, Stage, Valve.Gauge {
     final String chosenName;
     final String proof;
 
+    final Entrance entrance;
+
+    /** Whether it has written to a client of another hub, so that a message of its may come back from there. */
+    volatile boolean hasSentFar;
+
     private final int number;
     private final Principal principal;
     private final Message attributes;
-    private final Entrance entrance;
+    private final boolean isHub;
     private final Instant since = Instant.now();
-    private final int heartbeatSeconds;
-
+    private final Pulse pulse;
     private final AtomicInteger rounds = new AtomicInteger();
     private volatile Permissions permissions;
     private volatile Sender sender;
     private volatile long reportedProgress;
-    private long heardBytes;
-    private int silentTicks;
-    private long hurriedFrom;
-    private int hurriedTicks;
-    private int ticksToHeartbeat;
 
-    HubSession(
-            Exchange exchange,
-            Line line,
-            int number,
-            Challenge.Opened answer,
-            Principal principal,
-            Permissions permissions,
-            Entrance entrance) {
+    HubSession(Exchange exchange, Arrival arrival, int number, Permissions permissions) {
         this.exchange = exchange;
-        this.line = line;
+        this.line = arrival.line();
         this.number = number;
-        this.principal = principal;
+        this.principal = arrival.principal();
         this.permissions = permissions;
-        this.entrance = entrance;
-        this.chosenName = answer.identity().name();
-        this.attributes = answer.identity().attributes();
+        this.entrance = arrival.entrance();
+        this.chosenName = arrival.identity().name();
+        this.attributes = arrival.identity().attributes();
+        this.isHub = arrival.identity().hub().isPresent();
         this.sender = new Sender(
                 exchange.limits().hubName(), principal.user(), permittedName(), exchange.directory.addressOf(number));
-        this.proof = answer.proof();
-        this.heartbeatSeconds = exchange.limits().heartbeatSeconds();
-        this.ticksToHeartbeat = Limits.ticks(heartbeatSeconds);
+        this.proof = arrival.proof();
+        this.pulse = new Pulse(this, arrival.heartbeatSeconds());
         this.credit = new Credit(line::send, tickets::hasIdleAsker);
         this.lane = new Lane(this);
     }
 
-    void start(@Nullable String previousEnd) {
-        if (!line.enter(this)) {
+    /** Whether it is a link or an envoy, which presence does not show. */
+    final boolean isHub() {
+        return isHub;
+    }
+
+    /** What a sentence about its other end starts with. */
+    String noun() {
+        return "The client";
+    }
+
+    /** The hubs that its messages have passed after their first. */
+    List<String> passed() {
+        return List.of();
+    }
+
+    /** What holds those who send to it. */
+    Valve sendersValve() {
+        return valve;
+    }
+
+    /** Returns false if its line has ended. */
+    final boolean enter() {
+        boolean entered = line.enter(this);
+        if (!entered) {
             exchange.roster.remove(this);
+        }
+        return entered;
+    }
+
+    void start(@Nullable String previousEnd) {
+        if (!enter()) {
             return;
         }
         Limits limits = exchange.limits();
@@ -102,7 +121,7 @@ final class HubSession implements Session, Stage, Valve.Gauge {
                         address(),
                         principal.user(),
                         proof,
-                        Duration.ofSeconds(heartbeatSeconds),
+                        Duration.ofSeconds(pulse.seconds),
                         limits.message(),
                         limits.maxTopicBytes(),
                         previousEnd)
@@ -126,6 +145,7 @@ final class HubSession implements Session, Stage, Valve.Gauge {
         }
         switch (type) {
             case Frames.SETTLE -> lane.overtake(type, payload, size);
+            case Frames.LOST -> answers.lost(payload);
             case Frames.HEARTBEAT -> reportedProgress = payload.readLong();
             case Frames.BACKLOG -> reportedProgress = inboxes.readBacklog(payload);
             case Frames.DONE ->
@@ -175,42 +195,10 @@ final class HubSession implements Session, Stage, Valve.Gauge {
             if (!line.isPaused() || lane.isOverdrawn()) {
                 inboxes.tick(stallSeconds);
             }
-            hurryLargeFrame(stallSeconds);
             lane.tick();
             answers.tick();
             tickets.tick();
-            beat();
-        }
-    }
-
-    private void beat() {
-        if (--ticksToHeartbeat == 0) {
-            ticksToHeartbeat = Limits.ticks(heartbeatSeconds);
-            line.send(Frames.heartbeat(credit.taken()));
-        }
-        long received = line.receivedBytes();
-        int limit = Welcome.MISSED_HEARTBEATS * heartbeatSeconds;
-        if (line.isPaused() || received != heardBytes) {
-            heardBytes = received;
-            silentTicks = 0;
-        } else if (++silentTicks > Limits.ticks(limit)) {
-            disconnect(ErrorCode.TIMEOUT.because("The client sent no heartbeat for %d s.".formatted(limit)));
-        }
-    }
-
-    /** A frame may arrive as slowly as it likes, unless others are waiting for the room that it holds. */
-    private void hurryLargeFrame(int stallSeconds) {
-        int reserved = exchange.memory.isContended() ? line.reservation() : 0;
-        long received = line.receivedBytes();
-        if (reserved == 0 || line.isPaused() || received - hurriedFrom >= reserved / 4) {
-            hurriedFrom = received;
-            hurriedTicks = 0;
-        } else if (++hurriedTicks > Limits.ticks(stallSeconds)) {
-            String reason =
-                    "The client sent under a quarter of a large frame in %d s, while others waited for its room."
-                            .formatted(stallSeconds);
-            exchange.sheddings.record(this, reason);
-            disconnect(ErrorCode.TOO_SLOW.because(reason));
+            pulse.tick(stallSeconds);
         }
     }
 
@@ -260,7 +248,7 @@ final class HubSession implements Session, Stage, Valve.Gauge {
     /** Nobody is turned away for a name, and nobody appears under one that is not theirs to use. */
     private String permittedName() {
         String ownPrefix = principal.user() + "/";
-        return (chosenName + "/").startsWith(ownPrefix) || may(Operation.NAME, chosenName)
+        return isHub || (chosenName + "/").startsWith(ownPrefix) || may(Operation.NAME, chosenName)
                 ? chosenName
                 : ownPrefix + chosenName;
     }
@@ -277,12 +265,7 @@ final class HubSession implements Session, Stage, Valve.Gauge {
 
     @Override
     public PeerInfo seenBy(Session viewer) {
-        return view(sender, attributes, viewer);
-    }
-
-    static PeerInfo view(Sender who, Message attributes, Session viewer) {
-        return new PeerInfo(
-                who.address(), who.name(), who.user(), attributes, List.of(viewer.address(), who.hub(), who.address()));
+        return Card.of(this).seenBy(viewer);
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.dispatcher.access.Operation;
+import io.waypost.dispatcher.access.Principal;
 import io.waypost.dispatcher.internal.flow.Memory;
 import io.waypost.dispatcher.internal.flow.Outbox;
 import io.waypost.message.Message;
@@ -12,6 +13,8 @@ import io.waypost.text.Printable;
 import io.waypost.wire.Frames;
 import io.waypost.wire.Names;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Where one session takes addressed messages, if it does, and how the hub itself writes to it. Any thread may call it. */
@@ -20,8 +23,6 @@ final class Letterbox {
     /** A client is listed as soon as it connects, a moment before it can listen. What is sent to it meanwhile waits. */
     private static final long GRACE_NANOS = Duration.ofSeconds(2).toNanos();
 
-    private static final String HUB_USER = "hub:";
-
     private final HubSession session;
     private final long connected = System.nanoTime();
     private volatile @Nullable HubInbox inbox;
@@ -29,6 +30,11 @@ final class Letterbox {
 
     Letterbox(HubSession session) {
         this.session = session;
+    }
+
+    /** The sender of what the hub itself sends. */
+    static Sender theHub(String name) {
+        return new Sender(name, Principal.hub(name, Set.of()).user(), name, "");
     }
 
     @Nullable
@@ -115,7 +121,7 @@ final class Letterbox {
         message.writeTo(encoded);
         Round.beginLetter(header, id, Frames.NO_TICKET);
         Round.endHeader(header, encoded.size());
-        byte[] stamp = Round.stamp(new Sender(hub, HUB_USER + hub, hub, ""), System.currentTimeMillis());
+        byte[] stamp = Round.stamp(theHub(hub), List.of(), System.currentTimeMillis());
         Outbox.Added added = session.line.outbox.deliver(
                 session.nextRound(), stamp, header, encoded.array(), 0, encoded.size(), null);
         session.line.connection.flush();

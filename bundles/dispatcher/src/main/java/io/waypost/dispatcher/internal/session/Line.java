@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
+import io.waypost.datagram.DatagramConnection;
 import io.waypost.dispatcher.internal.flow.Memory;
 import io.waypost.dispatcher.internal.flow.Outbox;
 import io.waypost.text.Printable;
@@ -42,6 +43,7 @@ final class Line implements Endpoint, FrameSplitter.Sink {
     private final ByteReader reader = new ByteReader();
     private volatile @Nullable Stage stage;
     private volatile boolean ended;
+    private volatile boolean broken;
     private volatile boolean cutShort;
     private volatile long receivedBytes;
     private @Nullable Stage reading;
@@ -70,6 +72,11 @@ final class Line implements Endpoint, FrameSplitter.Sink {
 
     boolean isOpen() {
         return !ended;
+    }
+
+    /** Whether its connection closed with no reason given by either side. */
+    boolean isBroken() {
+        return broken;
     }
 
     long receivedBytes() {
@@ -171,6 +178,9 @@ final class Line implements Endpoint, FrameSplitter.Sink {
     }
 
     void tick() {
+        if (connection instanceof DatagramConnection udp) {
+            udp.tick();
+        }
         Stage current = stage;
         if (ended) {
             lingerTicks = outbox.weight() == 0 ? lingerTicks + 1 : 0;
@@ -225,10 +235,14 @@ final class Line implements Endpoint, FrameSplitter.Sink {
     public void closed(@Nullable Throwable cause) {
         outbox.discard();
         memory.share(-1);
-        leave(ErrorCode.DISCONNECTED.because(
+        broken = !ended;
+        leave(
                 cause == null
-                        ? "The client closed the connection."
-                        : "The connection broke: %s.".formatted(Printable.escape(WaypostException.describe(cause)))));
+                        ? ErrorCode.DISCONNECTED.because("The client closed the connection.")
+                        : ErrorCode.DISCONNECTED.because(
+                                "The connection broke: %s."
+                                        .formatted(Printable.escape(WaypostException.describe(cause))),
+                                cause));
         onClosed.accept(this);
     }
 }

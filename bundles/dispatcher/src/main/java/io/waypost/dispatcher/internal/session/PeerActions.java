@@ -6,12 +6,14 @@ import io.waypost.dispatcher.ActionHandler;
 import io.waypost.dispatcher.access.Operation;
 import io.waypost.dispatcher.access.Permissions;
 import io.waypost.message.Message;
+import io.waypost.peer.Located;
 import io.waypost.peer.PeerNames;
+import io.waypost.text.Printable;
 import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Names;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** The built-in actions by which clients find, watch and link each other. */
 final class PeerActions implements ActionHandler {
@@ -59,8 +61,8 @@ final class PeerActions implements ActionHandler {
         return (int) inbox;
     }
 
-    private static String target(Message request) {
-        return PeerNames.checkTarget(request.string("peer"));
+    private String target(Message request) {
+        return Located.seenFrom(exchange.limits().hubName(), PeerNames.checkTarget(request.string("peer")));
     }
 
     private static void checkMayList(HubSession caller) {
@@ -71,17 +73,31 @@ final class PeerActions implements ActionHandler {
 
     private Message list(HubSession caller, Message request) {
         checkMayList(caller);
-        List<HubSession> found =
-                request.has("peer") ? exchange.directory.find(target(request)) : exchange.directory.all();
+        Stream<Card> found = request.has("peer")
+                ? find(target(request))
+                : Stream.concat(exchange.directory.all().stream().map(Card::of), exchange.envoys.clients());
         return Message.of(
                 "peers",
-                found.stream()
-                        .filter(other -> !other.equals(caller) && caller.may(Operation.LIST, other.name()))
-                        .map(other -> other.seenBy(caller).toGroup())
+                found.filter(card -> !card.who().address().equals(caller.address())
+                                && caller.may(Operation.LIST, card.who().name()))
+                        .map(card -> card.seenBy(caller).toGroup())
                         .toList());
     }
 
+    private Stream<Card> find(String target) {
+        return Located.parse(target).isEmpty()
+                ? exchange.directory.find(target).stream().map(Card::of)
+                : exchange.envoys
+                        .clients()
+                        .filter(card -> target.equals(card.who().name())
+                                || target.equals(card.who().address()));
+    }
+
     private Message link(HubSession caller, String target) {
+        if (Located.parse(target).isPresent()) {
+            throw ErrorCode.INVALID.because(
+                    "Only clients of one hub can be linked, and %s is on another.".formatted(Printable.quote(target)));
+        }
         HubSession other = exchange.directory.partnerFor(caller, target);
         exchange.links.link(caller, other, true);
         // The rules may have changed since they were asked.

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,25 +36,44 @@ final class Presence {
 
     private static final int MOST_WATCHES = 16;
 
-    /** A client under one name. Its topic is for use under the lock. */
-    private record Card(Sender who, Message attributes, TopicName topic) {}
+    /** A card, with its name as a topic, which is for use under the lock. */
+    private record Entry(Card card, TopicName topic) {
 
-    private record Change(PresenceChange.Kind kind, Card card, String reason) {}
+        Sender who() {
+            return card.who();
+        }
+    }
+
+    private record Change(PresenceChange.Kind kind, Entry entry, String reason) {}
 
     private final Executor workers;
-    private final Map<String, Card> reported = new LinkedHashMap<>();
+    private final Map<String, Entry> reported = new LinkedHashMap<>();
     private final Map<HubSession, Map<Integer, Watch>> watches = new HashMap<>();
     private final Set<Watch> due = new LinkedHashSet<>();
     private final List<Hold> holds = new ArrayList<>();
+    private Consumer<PresenceChange> follower = change -> {};
     private boolean sending;
 
     Presence(Executor workers) {
         this.workers = workers;
     }
 
-    synchronized void report(PresenceChange.Kind kind, HubSession session, String reason) {
-        Card card = new Card(session.sender(), session.attributes(), PeerNames.asTopic(session.name()));
-        submit(new Change(kind, card, reason));
+    synchronized void report(PresenceChange.Kind kind, Card card, String reason) {
+        submit(new Change(kind, new Entry(card, PeerNames.asTopic(card.who().name())), reason));
+    }
+
+    /** Shows the one follower this hub's own clients, under the lock: those that are present, and then each change. */
+    synchronized void follow(Consumer<PresenceChange> next) {
+        follower = next;
+        reported.values()
+                .forEach(entry -> tellFollower(new Change(PresenceChange.Kind.JOINED, entry, "It is connected.")));
+    }
+
+    private void tellFollower(Change change) {
+        Card card = change.entry.card;
+        if (card.isLocal()) {
+            follower.accept(new PresenceChange(change.kind, card.seenAlong(List.of()), change.reason));
+        }
     }
 
     private void submit(Change change) {
@@ -67,13 +87,14 @@ final class Presence {
     }
 
     private void publish(Change change) {
+        tellFollower(change);
         if (change.kind == PresenceChange.Kind.JOINED) {
-            reported.put(change.card.who.address(), change.card);
+            reported.put(change.entry.who().address(), change.entry);
         } else {
-            reported.remove(change.card.who.address());
+            reported.remove(change.entry.who().address());
         }
         for (Map<Integer, Watch> own : watches.values()) {
-            own.values().stream().filter(watch -> watch.sees(change.card)).forEach(watch -> watch.add(change));
+            own.values().stream().filter(watch -> watch.sees(change.entry)).forEach(watch -> watch.add(change));
         }
     }
 
@@ -132,14 +153,14 @@ final class Presence {
     /** Reports those whom a change of rules shows to a watcher as joining, and those whom it hides as leaving. */
     synchronized void review(HubSession session) {
         for (Watch watch : watches.getOrDefault(session, Map.of()).values()) {
-            Set<Card> seen = reported.values().stream().filter(watch::sees).collect(Collectors.toSet());
+            Set<Entry> seen = reported.values().stream().filter(watch::sees).collect(Collectors.toSet());
             watch.permissions = session.permissions();
-            for (Card card : reported.values()) {
-                boolean shown = watch.sees(card);
-                if (shown != seen.contains(card)) {
+            for (Entry entry : reported.values()) {
+                boolean shown = watch.sees(entry);
+                if (shown != seen.contains(entry)) {
                     watch.add(new Change(
                             shown ? PresenceChange.Kind.JOINED : PresenceChange.Kind.LEFT,
-                            card,
+                            entry,
                             "The rules have changed whom this user may list."));
                 }
             }
@@ -165,14 +186,14 @@ final class Presence {
             return null;
         }
         Watch watch = due.iterator().next();
-        List<Card> present = watch.present;
+        List<Entry> present = watch.present;
         if (present != null) {
             watch.present = null;
             if (watch.suspended || watch.changes.isEmpty()) {
                 due.remove(watch);
             }
             return () -> watch.send(
-                    "peers", present.stream().map(card -> watch.view(card).toGroup()));
+                    "peers", present.stream().map(entry -> watch.view(entry).toGroup()));
         }
         List<Change> changes = watch.changes;
         watch.changes = new ArrayList<>();
@@ -181,7 +202,7 @@ final class Presence {
                 "changes",
                 changes.stream()
                         .map(change ->
-                                new PresenceChange(change.kind, watch.view(change.card), change.reason).toGroup()));
+                                new PresenceChange(change.kind, watch.view(change.entry), change.reason).toGroup()));
     }
 
     private final class Watch {
@@ -189,7 +210,7 @@ final class Presence {
         private final HubSession session;
         private final int inbox;
         private Permissions permissions;
-        private @Nullable List<Card> present;
+        private @Nullable List<Entry> present;
         private List<Change> changes = new ArrayList<>();
         private boolean suspended;
 
@@ -199,12 +220,12 @@ final class Presence {
             this.permissions = session.permissions();
         }
 
-        boolean sees(Card card) {
-            return !card.who.address().equals(session.address()) && permissions.allows(Operation.LIST, card.topic);
+        boolean sees(Entry entry) {
+            return !entry.who().address().equals(session.address()) && permissions.allows(Operation.LIST, entry.topic);
         }
 
-        PeerInfo view(Card card) {
-            return HubSession.view(card.who, card.attributes, session);
+        PeerInfo view(Entry entry) {
+            return entry.card.seenBy(session);
         }
 
         void add(Change change) {
@@ -239,14 +260,14 @@ final class Presence {
 
         /** One user's hold is for its newcomers, and does not hide that a client which watchers know of has gone. */
         boolean takes(Change change) {
-            String address = change.card.who.address();
+            String address = change.entry.who().address();
             return user == null
-                    || (user.equals(change.card.who.user())
+                    || (user.equals(change.entry.who().user())
                             && (change.kind == PresenceChange.Kind.JOINED
                                     || !reported.containsKey(address)
                                     || kept.stream()
                                             .anyMatch(held ->
-                                                    held.card.who.address().equals(address))));
+                                                    held.entry.who().address().equals(address))));
         }
 
         void keep(Change change) {

@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The open sessions, and the auth services that keep their permissions current. Any thread may call it. */
@@ -82,11 +83,17 @@ public final class Roster {
     }
 
     /** Makes a session under the lock, so that no change of rules can pass it by. */
-    synchronized HubSession enrol(Principal principal, BiFunction<Integer, Permissions, HubSession> maker) {
+    synchronized <S extends HubSession> S enrol(Principal principal, BiFunction<Integer, Permissions, S> maker) {
         if (authorizer == null) {
             throw authAway();
         }
-        HubSession session = maker.apply(lastNumber.incrementAndGet(), authorizer.permissionsOf(principal));
+        Permissions permissions = authorizer.permissionsOf(principal);
+        return enrolUnchecked(number -> maker.apply(number, permissions));
+    }
+
+    /** Alone, it is for a session that no rule concerns. */
+    <S extends HubSession> S enrolUnchecked(IntFunction<S> maker) {
+        S session = maker.apply(lastNumber.incrementAndGet());
         byProof.put(session.proof, session);
         return session;
     }
@@ -110,7 +117,9 @@ public final class Roster {
         }
         for (HubSession session : sessions) {
             try {
-                session.setPermissions(authorizer.permissionsOf(session.principal()));
+                if (!(session instanceof EnvoySession)) {
+                    session.setPermissions(authorizer.permissionsOf(session.principal()));
+                }
             } catch (RuntimeException e) {
                 session.disconnect(WaypostException.from(e, ErrorCode.FAILED));
             }

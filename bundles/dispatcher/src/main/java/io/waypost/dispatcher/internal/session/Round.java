@@ -1,6 +1,10 @@
 package io.waypost.dispatcher.internal.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.waypost.bytes.ByteWriter;
+import io.waypost.dispatcher.hubs.Shipment;
+import io.waypost.dispatcher.hubs.Shipper;
 import io.waypost.dispatcher.internal.flow.Credit;
 import io.waypost.dispatcher.internal.flow.Outbox;
 import io.waypost.dispatcher.internal.flow.SharedBytes;
@@ -10,7 +14,9 @@ import io.waypost.wire.Frames;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * written to once, however many they are. For one thread at a time.
  *
  * <pre>
- * STAMP    = time:i64  hub:text  user:text  name:text  address:text
+ * STAMP    = time:i64  hub:text  user:text  name:text  address:text  { hub:text }
  * DELIVER  = inbox:varint  count:varint { subscription:varint }  [ preface:bytes ]  topic:text  message
  * LETTER   = inbox:varint  ticket:i64  message
  * RESPONSE = id:varint  message
@@ -45,7 +51,12 @@ final class Round {
     private ByteWriter header = new ByteWriter(16);
     private final List<HubSession> sessions = new ArrayList<>();
     private final List<HubInbox> inboxes = new ArrayList<>();
+    private final Set<HubSession> answered = new HashSet<>(0);
+    private @Nullable Shipper shipper;
+    private @Nullable Shipment shipment;
+    private boolean shipping;
     private Sender stamped;
+    private List<String> passed = List.of();
     private ByteBuffer stamp;
     private long number;
     private int bytesQueued;
@@ -57,12 +68,15 @@ final class Round {
 
     Round(HubSession sender) {
         this.sender = sender;
-        this.stamped = sender.sender();
-        this.stamp = ByteBuffer.wrap(stamp(stamped, 0));
+        this.stamped = Shipment.NOBODY;
+        this.stamp = ByteBuffer.wrap(stamp(stamped, passed, 0));
     }
 
-    static byte[] stamp(Sender who, long millis) {
-        return Frames.frame(Frames.STAMP, out -> who.writeTo(out.writeLong(millis)));
+    static byte[] stamp(Sender who, List<String> passed, long millis) {
+        return Frames.frame(Frames.STAMP, out -> {
+            who.writeTo(out.writeLong(millis));
+            passed.forEach(out::writeText);
+        });
     }
 
     static void beginLetter(ByteWriter header, int inbox, long ticket) {
@@ -120,12 +134,39 @@ final class Round {
         return asker.isOpen() && queue(asker, null, bytes, from, to);
     }
 
-    @SuppressWarnings("ReferenceEquality") // A change of name replaces the object.
+    /** Has the next delivery bring a new stamp. */
+    void restamp() {
+        number = 0;
+    }
+
+    /** Has the next flush send a session what has been queued for it in answer. */
+    void answered(@Nullable HubSession asker) {
+        if (asker != null) {
+            answered.add(asker);
+        }
+    }
+
+    /** Each start of the overlay has shipments of its own. */
+    Shipment shipment(Shipper current) {
+        if (shipment == null || !current.equals(shipper)) {
+            shipper = current;
+            shipment = current.newShipment();
+        }
+        shipping = true;
+        return shipment;
+    }
+
+    void ship(EnvoySession envoy, int type, int id, byte[] bytes, int from, int to) {
+        shipment(envoy.channel.shipper()).add(envoy.channel, sender.sender(), type, id, bytes, from, to);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A change replaces the object.
     private void begin() {
         number = sender.nextRound();
-        if (stamped != sender.sender()) {
+        if (stamped != sender.sender() || passed != sender.passed()) {
             stamped = sender.sender();
-            stamp = ByteBuffer.wrap(stamp(stamped, 0));
+            passed = sender.passed();
+            stamp = ByteBuffer.wrap(stamp(stamped, passed, 0));
         }
         stamp.putLong(TIME_OFFSET, System.currentTimeMillis());
     }
@@ -179,16 +220,23 @@ final class Round {
     }
 
     void flush() {
-        if (number == 0) {
+        if (sessions.isEmpty() && inboxes.isEmpty() && !shipping && answered.isEmpty()) {
+            number = 0;
             return;
         }
         Credit credit = sender.credit;
         for (HubSession receiver : sessions) {
             receiver.line.connection.flush();
-            heed(receiver.valve);
+            heed(receiver.sendersValve());
         }
         for (HubInbox inbox : inboxes) {
             inbox.holdIfFull(credit);
+        }
+        if (shipping) {
+            flushShipment();
+        }
+        if (!answered.isEmpty()) {
+            flushAnswers();
         }
         if (credit.isHeld()) {
             inboxes.forEach(credit::sawReceiver);
@@ -197,6 +245,24 @@ final class Round {
         inboxes.clear();
         number = 0;
         bytesQueued = 0;
+    }
+
+    private void flushShipment() {
+        shipping = false;
+        List<EnvoySession> reached = new ArrayList<>(2);
+        requireNonNull(shipment).flush(envoy -> reached.add((EnvoySession) envoy));
+        reached.forEach(envoy -> heed(envoy.sendersValve()));
+        if (sender.credit.isHeld()) {
+            reached.forEach(sender.credit::sawReceiver);
+        }
+    }
+
+    private void flushAnswers() {
+        for (HubSession asker : answered) {
+            asker.deferrals.flush();
+            heed(asker.valve);
+        }
+        answered.clear();
     }
 
     void heed(Valve receiver) {

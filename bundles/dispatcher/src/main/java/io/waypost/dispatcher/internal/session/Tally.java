@@ -2,6 +2,7 @@ package io.waypost.dispatcher.internal.session;
 
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
+import io.waypost.datagram.DatagramConnection;
 import io.waypost.text.Printable;
 import io.waypost.time.LogThrottle;
 import java.time.Duration;
@@ -92,6 +93,11 @@ final class Tally {
                         case SENT -> session.line.outbox.deliveries();
                         case BYTES_SENT -> session.line.outbox.sentBytes();
                         case BYTES_RECEIVED -> session.line.receivedBytes();
+                        case SENT_DROPPED ->
+                            add(count, 0)
+                                    + (session.line.connection instanceof DatagramConnection udp
+                                            ? udp.undelivered()
+                                            : 0);
                         default -> add(count, 0);
                     });
         }

@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +19,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Tickets {
 
+    static final int NO_TIMEOUT = Integer.MAX_VALUE;
+
+    /** Another hub gets a ticket as a request's id, so it must be from here up to twice as much. */
+    private static final long LOWEST_ID = 1 << 30;
+
     /** Whom an answer goes to, and the tick after which it is too late. */
-    record Ticket(HubSession asker, int id, int timeoutMillis, long deadline) {}
+    private record Ticket(Waiter waiter, int timeoutMillis, long deadline) {}
 
     private final HubSession holder;
 
@@ -36,27 +41,35 @@ final class Tickets {
     }
 
     /** Returns {@link Frames#NO_TICKET} if the holder has gone. */
-    synchronized long issue(HubSession asker, int id, int timeoutMillis) {
+    synchronized long issue(Waiter waiter, int timeoutMillis) {
         if (closed) {
             return Frames.NO_TICKET;
         }
-        asker.answers.beginWait(0);
-        open.put(++last, new Ticket(asker, id, timeoutMillis, now + timeoutMillis / Ticker.TICK.toMillis() + 1));
-        return last;
+        if (waiter instanceof Waiter.Client client) {
+            client.session().answers.beginWait(0);
+        }
+        long number = holder.isHub() ? LOWEST_ID + ++last % LOWEST_ID : ++last;
+        open.put(number, new Ticket(waiter, timeoutMillis, now + timeoutMillis / Ticker.TICK.toMillis() + 1));
+        return number;
     }
 
     /** Returns null if the ticket is used, expired or made up. */
-    synchronized @Nullable Ticket redeem(long number) {
+    synchronized @Nullable Waiter redeem(long number) {
         Ticket ticket = open.remove(number);
-        if (ticket != null) {
-            ticket.asker.answers.endWait(0);
+        return ticket == null ? null : ended(ticket);
+    }
+
+    private static Waiter ended(Ticket ticket) {
+        if (ticket.waiter instanceof Waiter.Client client) {
+            client.session().answers.endWait(0);
         }
-        return ticket;
+        return ticket.waiter;
     }
 
     synchronized boolean hasIdleAsker() {
         return open.values().stream()
-                .anyMatch(ticket -> ticket.asker.isOpen() && ticket.asker.line.outbox.weight() == 0);
+                .map(ticket -> ticket.waiter.session())
+                .anyMatch(asker -> asker != null && asker.isOpen() && asker.line.outbox.weight() == 0);
     }
 
     void tick() {
@@ -66,38 +79,59 @@ final class Tickets {
             if (open.isEmpty()) {
                 return;
             }
-            overdue = take(ticket -> now > ticket.deadline || !ticket.asker.isOpen());
+            overdue = take(ticket -> now > ticket.deadline || hasGone(ticket.waiter));
         }
-        fail(
-                overdue,
-                ticket -> ErrorCode.TIMEOUT.because(
-                        "%s did not answer within %d ms.".formatted(holder, ticket.timeoutMillis)));
+        overdue.forEach(ticket -> refuse(
+                ticket.waiter,
+                ErrorCode.TIMEOUT.because("%s did not answer within %d ms."
+                        .formatted(holder.isHub() ? "The peer at " + holder.name() : holder, ticket.timeoutMillis))));
+    }
+
+    private static boolean hasGone(Waiter waiter) {
+        HubSession asker = waiter.session();
+        return asker != null && !asker.isOpen();
     }
 
     void close(WaypostException reason) {
-        List<Ticket> all;
         synchronized (this) {
             closed = true;
+        }
+        failAll(ErrorCode.UNDELIVERABLE.because(
+                "%s left before it answered. %s".formatted(holder, reason.getMessage())));
+    }
+
+    void failAll(WaypostException reason) {
+        List<Ticket> all;
+        synchronized (this) {
             all = take(ticket -> true);
         }
-        WaypostException failure = ErrorCode.UNDELIVERABLE.because(
-                "%s left before it answered. %s".formatted(holder, reason.getMessage()));
-        fail(all, ticket -> failure);
+        all.forEach(ticket -> refuse(ticket.waiter, reason));
+    }
+
+    /** Returns whether anyone waited for it. */
+    boolean fail(long number, WaypostException reason) {
+        Waiter waiter = redeem(number);
+        if (waiter != null) {
+            refuse(waiter, reason);
+        }
+        return waiter != null;
     }
 
     private List<Ticket> take(Predicate<Ticket> wanted) {
         List<Ticket> taken = new ArrayList<>();
         open.values().removeIf(ticket -> wanted.test(ticket) && taken.add(ticket));
-        taken.forEach(ticket -> ticket.asker.answers.endWait(0));
+        taken.forEach(Tickets::ended);
         if (open.isEmpty()) {
             open = new HashMap<>(0);
         }
         return taken;
     }
 
-    private static void fail(List<Ticket> tickets, Function<Ticket, WaypostException> reason) {
-        tickets.stream()
-                .filter(ticket -> ticket.asker.isOpen())
-                .forEach(ticket -> ticket.asker.answers.refuse(ticket.id, reason.apply(ticket)));
+    static void refuse(Waiter waiter, WaypostException reason) {
+        // A deferred request holds memory until it is answered, even if nobody is left to hear.
+        if (!hasGone(waiter) || waiter instanceof Waiter.Deferring) {
+            waiter.refuse(reason, Answers.NO_ORIGINAL);
+            Optional.ofNullable(waiter.session()).ifPresent(asker -> asker.deferrals.flush());
+        }
     }
 }

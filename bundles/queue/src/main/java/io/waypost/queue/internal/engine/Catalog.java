@@ -148,6 +148,7 @@ final class Catalog {
         queue.save();
         queue.shelf.changes.delete(Keys.COUNTS.of(queue.id));
         queue.shelf.clear(Keys.IDEMPOTENCY.of(queue.id));
+        queue.shelf.clear(Keys.MARK.of(queue.id));
         round.define(Keys.DEFINITION.of(queue.id), null);
         round.changed.remove(queue);
         round.timed.remove(queue);

@@ -6,6 +6,7 @@ import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.dispatcher.Deferred;
 import io.waypost.dispatcher.Outlet;
+import io.waypost.message.Message;
 import io.waypost.store.Store;
 import io.waypost.store.StoreFailure;
 import io.waypost.time.Threads;
@@ -43,6 +44,7 @@ public final class Engine implements AutoCloseable {
     private final Store memory;
     private final Supplier<QueueLimits> limits;
     private final BindingListener bindings;
+    private final Abroad abroad;
     private final Thread thread = Threads.named("queues").newThread(this::run);
     private final List<Task> unanswered = new ArrayList<>();
     private final Set<Outlet> outlets = new HashSet<>();
@@ -57,8 +59,10 @@ public final class Engine implements AutoCloseable {
     private int ticks;
     private volatile @Nullable String problem;
     private volatile Map<String, Object> totals = Map.of();
+    private volatile List<String> forwardingProblems = List.of();
 
-    public Engine(Store disk, Supplier<QueueLimits> limits, BindingListener bindings) {
+    public Engine(Store disk, Supplier<QueueLimits> limits, BindingListener bindings, Abroad abroad) {
+        this.abroad = abroad;
         this.disk = disk;
         this.memory = new MemoryStore(() -> limits.get().inMemoryBudgetBytes());
         this.limits = limits;
@@ -82,6 +86,24 @@ public final class Engine implements AutoCloseable {
     /** At most a second old. */
     public Map<String, Object> totals() {
         return totals;
+    }
+
+    /** At most a second old. */
+    public List<String> forwardingProblems() {
+        return forwardingProblems;
+    }
+
+    /** Answers another hub with what the work returns in a round of its own, once that is stored. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
+    public void reply(Deferred request, Function<Queues, Message> work) {
+        call(work).whenComplete((answer, failure) -> {
+            if (failure == null) {
+                request.reply(answer);
+            } else {
+                request.refuse(WaypostException.from(failure, ErrorCode.FAILED));
+            }
+            request.outlet().flush();
+        });
     }
 
     /** Confirms the request with what the work returns, once that is stored. */
@@ -181,6 +203,7 @@ public final class Engine implements AutoCloseable {
         }
         if (secondDue) {
             totals = all.totals();
+            forwardingProblems = all.forwarders.problems();
         }
     }
 
@@ -232,7 +255,7 @@ public final class Engine implements AutoCloseable {
 
     private void load() {
         try {
-            queues = new Queues(disk, memory, limits, bindings, System.currentTimeMillis());
+            queues = new Queues(disk, memory, limits, bindings, abroad, this::execute, System.currentTimeMillis());
             totals = queues.totals();
             problem = null;
         } catch (RuntimeException e) {

@@ -1,5 +1,7 @@
 package io.waypost.queue.internal.engine;
 
+import io.waypost.bytes.ByteReader;
+import io.waypost.bytes.ByteWriter;
 import io.waypost.queued.Entry;
 import io.waypost.queued.QueueSettings;
 import java.util.ArrayList;
@@ -69,6 +71,29 @@ public final class Intake {
             repeats.add(queue, put.key());
         }
         return put.entries().size();
+    }
+
+    /**
+     * Stores what a queue of another hub hands on, if its mark here is the expected one. It must have a round of its own.
+     * Returns the mark as it is then.
+     */
+    public Mark takeOver(String source, Mark expected, Mark next, Put put) {
+        Mark current = catalog.find(put.name())
+                .map(queue -> queue.shelf.store.get(markKey(queue, source)))
+                .map(value -> Mark.read(ByteReader.of(value)))
+                .orElse(expected);
+        if (!current.equals(expected)) {
+            return current;
+        }
+        put(put);
+        StoredQueue queue = catalog.require(put.name());
+        queue.shelf.changes.put(
+                markKey(queue, source), next.writeTo(new ByteWriter()).toArray());
+        return next;
+    }
+
+    private static byte[] markKey(StoredQueue queue, String source) {
+        return Keys.MARK.start(queue.id).writeText(source).toArray();
     }
 
     /** Adds a publication to each of those queues that is still there, or to none. */

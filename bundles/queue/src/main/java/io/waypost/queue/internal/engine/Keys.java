@@ -24,6 +24,8 @@ enum Keys {
     GROUP('g'),
     /** queue, then an idempotency key: when it lapses. */
     IDEMPOTENCY('k'),
+    /** queue, then as text a queue of another hub: the {@link Mark} of what has been taken over from that. */
+    MARK('m'),
     /** queue, set, chunk: bits of {@link Offsets}. */
     OFFSETS('o'),
     /** producer, then its user: when it lapses, and a {@link Producer}. */

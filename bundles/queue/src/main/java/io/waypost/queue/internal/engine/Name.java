@@ -1,5 +1,7 @@
 package io.waypost.queue.internal.engine;
 
+import io.waypost.ErrorCode;
+import io.waypost.peer.Located;
 import io.waypost.queued.QueueNames;
 import io.waypost.text.Printable;
 
@@ -7,11 +9,22 @@ import io.waypost.text.Printable;
 public record Name(String text, boolean isMailbox) {
 
     public static Name queue(String text) {
-        return new Name(QueueNames.checkQueue(text), false);
+        return of(text, false);
     }
 
     public static Name mailbox(String text) {
-        return new Name(QueueNames.checkMailbox(text), true);
+        return of(text, true);
+    }
+
+    /** Takes one of this hub. */
+    public static Name of(String text, boolean isMailbox) {
+        Name name = new Name(isMailbox ? QueueNames.checkMailbox(text) : QueueNames.checkQueue(text), isMailbox);
+        if (Located.parse(text).isPresent()) {
+            throw ErrorCode.INVALID.because(
+                    "The %s names its hub, which only a put or a tell may. Connect to that hub, and use its plain name."
+                            .formatted(name));
+        }
+        return name;
     }
 
     /** To follow "the". */

@@ -6,6 +6,7 @@ import io.waypost.time.Ticker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -21,6 +22,7 @@ public final class Queues {
     public final Takers takers;
     public final Management management;
     public final Reports reports;
+    public final Forwarders forwarders;
 
     final Catalog catalog;
 
@@ -28,7 +30,14 @@ public final class Queues {
     private final BindingListener bindings;
     private boolean timersDue;
 
-    Queues(Store disk, Store memory, Supplier<QueueLimits> limits, BindingListener bindings, long millis) {
+    Queues(
+            Store disk,
+            Store memory,
+            Supplier<QueueLimits> limits,
+            BindingListener bindings,
+            Abroad abroad,
+            Consumer<Consumer<Queues>> engine,
+            long millis) {
         round = new Round(disk, memory, limits, millis);
         catalog = new Catalog(round, bindings);
         this.bindings = bindings;
@@ -37,6 +46,14 @@ public final class Queues {
         takers = new Takers(catalog);
         management = new Management(catalog);
         reports = new Reports(catalog);
+        forwarders = new Forwarders(
+                catalog,
+                abroad,
+                work -> engine.accept(current -> {
+                    if (equals(current)) {
+                        work.run();
+                    }
+                }));
         bindings.loaded(catalog.all().stream()
                 .flatMap(queue -> queue.bindings.values().stream())
                 .toList());
@@ -59,6 +76,7 @@ public final class Queues {
             }
         }
         intake.sweep();
+        forwarders.tick();
         timersDue = true;
     }
 

@@ -39,7 +39,7 @@ final class Bench implements AutoCloseable {
 
     /** Forgets all that is not in a store, as a crash does. */
     void reload() {
-        queues = new Queues(disk, memory, () -> LIMITS, new BindingListener() {}, millis);
+        queues = new Queues(disk, memory, () -> LIMITS, new BindingListener() {}, Abroad.NOWHERE, later -> {}, millis);
         queues.begin(millis);
     }
 

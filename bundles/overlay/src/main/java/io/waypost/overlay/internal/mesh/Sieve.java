@@ -1,0 +1,263 @@
+package io.waypost.overlay.internal.mesh;
+
+import static java.util.Objects.requireNonNull;
+
+import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
+import io.waypost.bytes.ByteReader;
+import io.waypost.bytes.ByteWriter;
+import io.waypost.dispatcher.access.Operation;
+import io.waypost.dispatcher.access.Permissions;
+import io.waypost.peer.Located;
+import io.waypost.peer.PeerNames;
+import io.waypost.queued.QueueFrames;
+import io.waypost.text.Printable;
+import io.waypost.topic.TopicName;
+import io.waypost.topic.TopicPattern;
+import io.waypost.wire.Frames;
+import io.waypost.wire.HubFrames;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes from a packet what is not for some of its stops, and what the link that it came by may not bring in or the next
+ * may not take out. A request that is taken out leaves its refusal behind, which its destination sends back. It is used
+ * once.
+ */
+final class Sieve implements Body.Visitor {
+
+    /** What a sieve must know of its hub. */
+    interface Hub {
+
+        String name();
+
+        /** The name of the client that has an address here or, if it is located, elsewhere. */
+        Optional<String> nameAt(String address);
+
+        void barred(WaypostException reason);
+    }
+
+    private final Hub hub;
+    private final Packet packet;
+    private final byte[] bytes;
+    private final @Nullable Gate in;
+    private final @Nullable Gate out;
+    private final BitSet slots = new BitSet();
+    private final TopicName topic = new TopicName();
+    private final ByteWriter kept;
+    private final boolean keepsAudiences;
+    private boolean wanted = true;
+
+    /** Where the frames are that go before the next one that is kept, or -1. A sender's name leaves only with a message. */
+    private int audienceAt = -1;
+
+    private int speakerAt = -1;
+
+    private Sieve(Hub hub, Packet packet, List<Stop> stops, @Nullable Gate in, @Nullable Gate out) {
+        this.hub = hub;
+        this.packet = packet;
+        this.bytes = packet.body().bytes();
+        this.in = in == null || in.bringsAll() ? null : in;
+        this.out = out;
+        this.kept = new ByteWriter(packet.body().size());
+        this.keepsAudiences = packet.body().has(Body.MIXED) && stops.size() > 1;
+        stops.forEach(stop -> slots.set(stop.slot()));
+    }
+
+    /** {@code in} is null for a packet from this hub, and {@code out} for one to it. */
+    static Body sift(Hub hub, Packet packet, List<Stop> stops, @Nullable Gate in, @Nullable Gate out) {
+        Body body = packet.body();
+        boolean whole = switch (packet.kind()) {
+            case DATA ->
+                !body.has(Body.MIXED)
+                        && (in == null || in.bringsAll())
+                        && (out == null || (out.takesAll() && out.fits(body.size())));
+            case STATE -> out == null || out.listsAll();
+            default -> true;
+        };
+        if (whole) {
+            return body;
+        }
+        Sieve sieve = new Sieve(hub, packet, stops, in, out);
+        body.forEach(packet.kind() == Kind.DATA ? sieve : sieve::state);
+        return new Body(
+                sieve.kept.array(),
+                0,
+                sieve.kept.size(),
+                sieve.keepsAudiences ? body.flags() : body.flags() & ~Body.MIXED,
+                body.weight());
+    }
+
+    private void state(int type, int start, ByteReader frame) {
+        String origin = packet.origin().name();
+        if (type != StateFrames.PEER
+                || requireNonNull(out)
+                        .allows(Operation.LIST, seenHere(new Located(origin, frame.readText()).toString()))) {
+            kept.write(bytes, start, frame.limit());
+        }
+    }
+
+    @Override
+    public void frame(int type, int start, ByteReader frame) {
+        if (type == Body.AUDIENCE && packet.body().has(Body.MIXED)) {
+            wanted = BitSet.valueOf(ByteBuffer.wrap(bytes, frame.position(), frame.remaining()))
+                    .intersects(slots);
+            audienceAt = start;
+        } else if (type == HubFrames.SPEAKER) {
+            speakerAt = start;
+        } else if (wanted) {
+            int id = frame.readVarint();
+            switch (type) {
+                case Frames.PUBLISH, HubFrames.MISSED -> publication(type, start, frame);
+                case Frames.SEND, Frames.ASK -> letter(type, id, start, frame);
+                case Frames.PUT, HubFrames.FORWARD -> put(type, id, start, frame);
+                case Frames.CONFIRM,
+                        Frames.REPLY,
+                        Frames.RESPONSE,
+                        Frames.REFUSAL,
+                        HubFrames.BOUNCE,
+                        HubFrames.BARRED -> answer(id, start, frame);
+                default -> throw ErrorCode.PROTOCOL.because("A packet holds a frame of type %d.".formatted(type));
+            }
+        }
+    }
+
+    private ByteWriter next() {
+        if (audienceAt >= 0 && keepsAudiences) {
+            copyFrame(audienceAt);
+        }
+        if (speakerAt >= 0) {
+            copyFrame(speakerAt);
+        }
+        audienceAt = -1;
+        speakerAt = -1;
+        return kept;
+    }
+
+    private void copyFrame(int start) {
+        kept.write(bytes, start, start + Frames.LENGTH_BYTES + ByteReader.intAt(bytes, start));
+    }
+
+    private boolean fits(int start, ByteReader frame) {
+        return out == null || out.fits(frame.limit() - start);
+    }
+
+    private WaypostException tooLarge() {
+        Gate gate = requireNonNull(out);
+        return ErrorCode.LIMIT.because("The hub %s takes messages of at most %d bytes (maxMessageBytes)."
+                .formatted(Printable.quote(gate.link().hub()), gate.maxMessageBytes()));
+    }
+
+    private void publication(int type, int start, ByteReader frame) {
+        int from = frame.skipSized();
+        if (from < frame.position() || type == Frames.PUBLISH) {
+            topic.pointAt(bytes, from, frame.position());
+            if (in != null && !in.permissions().allows(Operation.PUBLISH, topic)) {
+                hub.barred(denial(in, Operation.PUBLISH, topic.toString()));
+                return;
+            }
+            if (out != null && !out.permissions().allows(Operation.SUBSCRIBE, topic)) {
+                return;
+            }
+        }
+        if (fits(start, frame)) {
+            next().write(bytes, start, frame.limit());
+        } else {
+            HubFrames.missed(next(), topic.toString(), 1);
+            HubFrames.endMissed(kept, true, tooLarge());
+            hub.barred(tooLarge());
+        }
+    }
+
+    private void letter(int type, int id, int start, ByteReader frame) {
+        if (type == Frames.ASK) {
+            frame.readVarint();
+        }
+        int original = frame.position();
+        String target = in == null ? "" : frame.readText();
+        if (in != null && !maySend(in, target)) {
+            bar(
+                    id,
+                    denial(in, Operation.SEND, seenHere(target)),
+                    original,
+                    fits(start, frame) ? frame.limit() : original);
+        } else {
+            passOrBar(id, start, frame);
+        }
+    }
+
+    /** An address that is nobody's as far as this hub knows could be anyone's. */
+    private boolean maySend(Gate gate, String target) {
+        Located located = Located.parse(target).orElse(null);
+        if (located == null || !PeerNames.isAddress(located.name())) {
+            return located != null && gate.allows(Operation.SEND, seenHere(target));
+        }
+        TopicPattern anyone = new TopicPattern(seenHere(new Located(located.hub(), "#").toString()));
+        return hub.nameAt(seenHere(target))
+                .map(name -> gate.allows(Operation.SEND, name))
+                .orElseGet(() -> gate.permissions().reach(Operation.SEND, anyone) == Permissions.Reach.ALL);
+    }
+
+    private void put(int type, int id, int start, ByteReader frame) {
+        if (in == null) {
+            passOrBar(id, start, frame);
+            return;
+        }
+        if (type == Frames.PUT) {
+            frame.skip(2 * Long.BYTES);
+            frame.readVarint();
+        }
+        int flagsAt = frame.position();
+        int flags = frame.readByte();
+        String name = seenHere(frame.readText());
+        Operation operation = type == Frames.PUT && (flags & QueueFrames.MAILBOX) != 0 ? Operation.TELL : Operation.PUT;
+        if (!in.allows(operation, name)) {
+            bar(id, denial(in, operation, name), 0, 0);
+        } else if (passOrBar(id, start, frame) && !in.allows(Operation.CREATE, name)) {
+            kept.array()[kept.size() - (frame.limit() - flagsAt)] = (byte) (flags | QueueFrames.EXISTING);
+        }
+    }
+
+    private boolean passOrBar(int id, int start, ByteReader frame) {
+        if (!fits(start, frame)) {
+            bar(id, tooLarge(), 0, 0);
+            return false;
+        }
+        next().write(bytes, start, frame.limit());
+        return true;
+    }
+
+    private void answer(int id, int start, ByteReader frame) {
+        if (fits(start, frame)) {
+            next().write(bytes, start, frame.limit());
+        } else {
+            refusal(Frames.REFUSAL, id, tooLarge(), 0, 0);
+        }
+    }
+
+    private void bar(int id, WaypostException reason, int from, int to) {
+        hub.barred(reason);
+        refusal(HubFrames.BARRED, id, reason, from, to);
+    }
+
+    private void refusal(int type, int id, WaypostException reason, int from, int to) {
+        int start = Frames.begin(next(), type);
+        Frames.writeFailure(kept.writeVarint(id), reason);
+        Frames.end(kept.write(bytes, from, to), start);
+    }
+
+    private WaypostException denial(Gate gate, Operation operation, String name) {
+        return ErrorCode.DENIED.because("The link from %s to %s does not pass it. %s"
+                .formatted(
+                        Printable.quote(gate.link().hub()),
+                        Printable.quote(hub.name()),
+                        operation.denial(gate.link().principal(), name).getMessage()));
+    }
+
+    private String seenHere(String name) {
+        return Located.seenFrom(hub.name(), name);
+    }
+}
