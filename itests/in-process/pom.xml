@@ -98,8 +98,10 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- These tests mostly wait for timers. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
-            <org.slf4j.simpleLogger.logFile>${project.build.directory}/test.log</org.slf4j.simpleLogger.logFile>
+            <org.slf4j.simpleLogger.logFile>${project.build.directory}/test-${surefire.forkNumber}.log</org.slf4j.simpleLogger.logFile>
           </systemPropertyVariables>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>

@@ -147,6 +147,12 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <reuseForks>false</reuseForks>
+          <!-- These JVMs live for seconds, so the optimizing compiler would only take a core from them. -->
+          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <environmentVariables>
+            <EXTRA_JAVA_OPTS>-XX:TieredStopAtLevel=1</EXTRA_JAVA_OPTS>
+            <WAYPOST_JAVA_OPTS>-XX:TieredStopAtLevel=1</WAYPOST_JAVA_OPTS>
+          </environmentVariables>
           <forkNode implementation="org.apache.maven.plugin.surefire.extensions.SurefireForkNodeFactory"/>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>

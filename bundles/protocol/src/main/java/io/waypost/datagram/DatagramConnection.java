@@ -116,6 +116,12 @@ public final class DatagramConnection implements Connection, Endpoint {
         }
     }
 
+    /** Sends a frame on the stream even while the window holds the endpoint's other frames back. */
+    public void sendAhead(byte[] frame) {
+        split.sendAhead(frame);
+        stream.flush();
+    }
+
     boolean isReady() {
         return ready.isDone();
     }

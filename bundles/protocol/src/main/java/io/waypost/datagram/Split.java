@@ -6,7 +6,6 @@ import io.waypost.bytes.ByteWriter;
 import io.waypost.message.Message;
 import io.waypost.message.Sender;
 import io.waypost.transport.Endpoint;
-import io.waypost.wire.FrameSplitter;
 import io.waypost.wire.Frames;
 import io.waypost.wire.Names;
 import java.nio.ByteBuffer;
@@ -19,7 +18,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * The sending half of a {@link DatagramConnection}. It puts live messages into datagrams and all other frames on the stream,
  * and says on each how far the other has come. For the thread that writes, except where it says otherwise.
  */
-final class Split implements FrameSplitter.Sink {
+final class Split {
 
     /** No more than this is on its way unacknowledged, which a receiving socket has room for. */
     static final int WINDOW_DATAGRAMS = 48;
@@ -30,14 +29,24 @@ final class Split implements FrameSplitter.Sink {
     private static final int SHARED_BYTES = 1300;
 
     private static final int LONGEST_PAYLOAD = 65_000;
-    private static final int BYTES_A_STEP = 16 * 1024;
+
     private static final int STREAM_BYTES = 64 * 1024;
 
     private final DatagramConnection owner;
-    private final FrameSplitter splitter = new FrameSplitter(this);
+
     private final ByteReader reader = new ByteReader();
     private final ByteBuffer[] views = new ByteBuffer[1];
-    private final Queue<byte[]> ownFrames = new ConcurrentLinkedQueue<>();
+
+    /** Frames that wait for no window. */
+    private final Queue<byte[]> urgent = new ConcurrentLinkedQueue<>();
+
+    /** The start of a frame that did not come in one piece, or is too large for a datagram. */
+    private ByteWriter gathered = new ByteWriter(0);
+
+    /** What is still to come of a frame too large for a datagram. It is never held whole. */
+    private int leftOfLarge;
+
+    private boolean skipsLarge;
     private ByteWriter datagram = new ByteWriter(0);
     private ByteWriter stream = new ByteWriter(0);
     private int streamSent;
@@ -65,7 +74,12 @@ final class Split implements FrameSplitter.Sink {
 
     /** Any thread may call it. */
     void tell(int what, Count count) {
-        ownFrames.add(control(what, count));
+        urgent.add(control(what, count));
+    }
+
+    /** Any thread may call it. */
+    void sendAhead(byte[] frame) {
+        urgent.add(frame);
     }
 
     private static byte[] control(int what, Count count) {
@@ -88,14 +102,27 @@ final class Split implements FrameSplitter.Sink {
                 && sent.bytes() - acknowledged.bytes() < WINDOW_BYTES;
     }
 
-    int outgoing(Endpoint source, ByteBuffer[] into) {
-        for (byte[] frame = ownFrames.poll(); frame != null; frame = ownFrames.poll()) {
+    private boolean hasRoom() {
+        return stream.size() < STREAM_BYTES && (leftOfLarge > 0 || hasWindow());
+    }
+
+    private void writeUrgent() {
+        while (leftOfLarge == 0 && !urgent.isEmpty()) {
+            byte[] frame = urgent.remove();
             stream.write(frame);
+            streamPosition += frame[Frames.LENGTH_BYTES] == Frames.DATAGRAMS ? 0 : frame.length;
         }
-        while (stream.size() < STREAM_BYTES && hasWindow() && source.outgoing(views) > 0) {
-            int length = Math.min(BYTES_A_STEP, views[0].remaining());
-            splitter.feed(views[0].array(), views[0].position(), views[0].position() + length);
-            source.sent(length);
+    }
+
+    int outgoing(Endpoint source, ByteBuffer[] into) {
+        writeUrgent();
+        while (hasRoom() && source.outgoing(views) > 0) {
+            int at = views[0].position();
+            while (at < views[0].limit() && hasRoom()) {
+                at = step(views[0].array(), at, views[0].limit());
+                writeUrgent();
+            }
+            source.sent(at - views[0].position());
         }
         Arrays.fill(views, null);
         reader.release();
@@ -118,14 +145,44 @@ final class Split implements FrameSplitter.Sink {
         return true;
     }
 
-    @Override
-    public int longestFrame() {
-        return Integer.MAX_VALUE - Frames.LENGTH_BYTES;
+    /** Takes one frame, or a part of one, and returns how far it has come. */
+    private int step(byte[] bytes, int from, int to) {
+        if (leftOfLarge > 0) {
+            int end = from + Math.min(to - from, Math.min(leftOfLarge, STREAM_BYTES));
+            leftOfLarge -= end - from;
+            if (!skipsLarge) {
+                toStream(bytes, from, end);
+            }
+            return end;
+        }
+        if (gathered.size() == 0
+                && to - from >= Frames.LENGTH_BYTES
+                && sizeAt(bytes, from) <= Math.min(to - from, LONGEST_PAYLOAD)) {
+            int end = from + sizeAt(bytes, from);
+            frame(bytes, from, end);
+            return end;
+        }
+        boolean sized = gathered.size() >= Frames.LENGTH_BYTES;
+        int wanted = sized ? Math.min(sizeAt(gathered.array(), 0), LONGEST_PAYLOAD) : Frames.LENGTH_BYTES;
+        int end = from + Math.min(to - from, wanted - gathered.size());
+        gathered.write(bytes, from, end);
+        if (sized && gathered.size() == wanted) {
+            leftOfLarge = sizeAt(gathered.array(), 0) - wanted;
+            frame(gathered.array(), 0, wanted);
+            gathered = new ByteWriter(0);
+        }
+        return end;
     }
 
-    @Override
-    public void frame(byte[] frame, int from, int to, boolean owned) {
-        int type = Frames.open(reader, frame, from, to);
+    private static int sizeAt(byte[] bytes, int index) {
+        return Frames.LENGTH_BYTES + ByteReader.intAt(bytes, index);
+    }
+
+    /** Takes a frame, but for {@link #leftOfLarge}. */
+    private void frame(byte[] frame, int from, int to) {
+        int type = reader.wrap(frame, from + Frames.LENGTH_BYTES, to).readByte();
+        int size = to - from + leftOfLarge;
+        skipsLarge = false;
         if (!owner.isReady()) {
             toStream(frame, from, to);
         } else if (type == Frames.STAMP) {
@@ -135,13 +192,14 @@ final class Split implements FrameSplitter.Sink {
             datagramStamped = false;
             streamStamped = false;
         } else if (type == Frames.PUBLISH || type == Frames.SEND) {
-            boolean live = reader.readVarint() == Frames.UNCONFIRMED && to - from <= LONGEST_PAYLOAD;
+            boolean live = reader.readVarint() == Frames.UNCONFIRMED && size <= LONGEST_PAYLOAD;
             route(live, frame, from, to);
         } else if (type == Frames.DELIVER || type == Frames.LETTER) {
             int inbox = reader.readVarint();
             boolean live = type == Frames.DELIVER || (reader.readLong() == Frames.NO_TICKET && !stampIsHubs);
-            if (live && stamp.length + to - from > LONGEST_PAYLOAD) {
-                reportTooLarge(inbox, to - from);
+            if (live && stamp.length + size > LONGEST_PAYLOAD) {
+                skipsLarge = true;
+                reportTooLarge(inbox, size);
             } else {
                 route(live, frame, from, to);
             }

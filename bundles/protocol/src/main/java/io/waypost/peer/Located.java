@@ -15,6 +15,7 @@ public record Located(String hub, String name) {
     /** What a hub's name is made of, as a regular expression. */
     public static final String HUB_NAME = "[\\w.-]{1,64}";
 
+    private static final int LONGEST_SENDER = 8192;
     private static final Pattern HUB = Pattern.compile(HUB_NAME);
     private static final Pattern SYNTAX = Pattern.compile("(?s)@(" + HUB_NAME + ")/(.+)");
 
@@ -42,6 +43,18 @@ public record Located(String hub, String name) {
                 user + "@" + hub,
                 new Located(hub, name).toString(),
                 address.isEmpty() ? "" : new Located(hub, address).toString());
+    }
+
+    /** The same for what a hub claims, which fails with that code unless some client could have it. */
+    public static Sender checkedSender(String hub, String user, String name, String address, ErrorCode otherwise) {
+        boolean isAddress = PeerNames.isAddress(address) && address.equals(Printable.escape(address));
+        if (user.length() + name.length() + address.length() > LONGEST_SENDER
+                || name.isEmpty()
+                || !(address.isEmpty() || isAddress)) {
+            throw otherwise.because(
+                    "The hub %s has named a sender that no client can be.".formatted(Printable.quote(hub)));
+        }
+        return sender(hub, user, name, address);
     }
 
     /** What the mailboxes of a sender's user start with. */

@@ -45,6 +45,12 @@ public record Trust(@Nullable HubKey key, @Nullable SSLContext tls, boolean loop
         }
     }
 
+    /** Whether nobody on the way can read what is sent there. Looks the host up, which may block. */
+    public static boolean isConfidential(Address address) {
+        return address.isEncrypted()
+                || reach(address, socket -> socket.getAddress().isLoopbackAddress());
+    }
+
     /** Returns null for an address that is not encrypted. */
     public @Nullable SSLEngine engine(Address address) {
         if (!address.isEncrypted()) {

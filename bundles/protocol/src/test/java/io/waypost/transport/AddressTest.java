@@ -14,6 +14,8 @@ class AddressTest {
         "ka:localhost:4144,ka:localhost:4144",
         "TLS:hub.example.com:1,tls:hub.example.com:1",
         "localhost:0,ka:localhost:0",
+        "tcp:localhost:1,tcp:localhost:1",
+        "UDP:[::1]:1,udp:[::1]:1",
         "tls:[::1]:4145,tls:[::1]:4145"
     })
     void readsWhatPeopleType(String typed, String shown) {
@@ -27,10 +29,10 @@ class AddressTest {
                 "ka:localhost",
                 "ka:localhost:65536",
                 "http://localhost:80",
-                "udp:localhost:1",
+                "sctp:localhost:1",
                 "ka:::1:4144"
             })
     void saysHowToWriteOne(String typed) {
-        assertThatThrownBy(() -> Address.parse(typed)).hasMessageContaining("ka:HOST:PORT");
+        assertThatThrownBy(() -> Address.parse(typed)).hasMessageContaining("TYPE:HOST:PORT");
     }
 }

@@ -10,6 +10,7 @@ import io.waypost.client.Hub;
 import io.waypost.client.Letter;
 import io.waypost.client.Observer;
 import io.waypost.client.Watcher;
+import io.waypost.client.Waypost;
 import io.waypost.message.Message;
 import io.waypost.peer.PeerInfo;
 import io.waypost.peer.PresenceChange;
@@ -152,5 +153,41 @@ class OverlayPeersTest extends ThreeSites {
         assertThat(failureOf(
                         () -> panel.peer("@south/boiler").request(Message.EMPTY).join()))
                 .hasMessage("The hub \"south\" is unreachable.");
+    }
+
+    private static String listenForTcp(TestHub hub) {
+        hub.set("listeners", hub.address() + ", tcp:127.0.0.1:0");
+        return hub.status().list("listeners", String.class).get(1);
+    }
+
+    @Test
+    void aTcpClientComesBackToTheSameHub() {
+        north.addUser("ann", "application");
+        south.addUser("ann", "application");
+        Recorder heard = Recorder.on(north.connect("reader"), "news");
+        Hub ann = north.own(
+                Waypost.client("ann").login("ann", TestHub.PASSWORD).connect(listenForTcp(north), listenForTcp(south)));
+        await().until(() -> !ann.isConnected());
+
+        ann.publish("news", Message.EMPTY);
+
+        assertThat(heard.next().sender().hub()).isEqualTo("north");
+    }
+
+    @Test
+    void aTcpClientStaysForAMessageThatMayComeBack() throws IOException {
+        String address = listenForTcp(north);
+        Hub panel = north.own(north.administrator("panel").connect(address));
+        northern.freezeTowardsHub();
+        panel.peer("@south/boiler").send(Message.ofText("on its way"));
+        panel.flush();
+        Hub idle = north.own(north.administrator("idle").connect(address));
+        await().until(() -> !idle.isConnected());
+
+        northern.sever();
+
+        await().untilAsserted(() -> assertThat(
+                        failureOf(panel::flush).original().orElseThrow().text())
+                .isEqualTo("on its way"));
     }
 }

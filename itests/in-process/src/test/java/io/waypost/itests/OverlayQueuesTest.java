@@ -14,6 +14,7 @@ import io.waypost.message.Message;
 import io.waypost.queued.QueueNames;
 import io.waypost.queued.QueueSettings;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -231,6 +232,35 @@ class OverlayQueuesTest {
         north.connectBundle("again").queue("out").resume();
 
         assertForwarded(20);
+    }
+
+    @Test
+    void aQueueMadeAnewLosesNothingWhenTheMessageAtTheOldMarkHasExpired() {
+        forward();
+        put(0, 3);
+        assertForwarded(3);
+        Sites.ask(north, QueueNames.DELETE, Map.of("queue", "out"));
+        put(3, 5);
+        north.connect("hasty")
+                .queue("out")
+                .put(Message.EMPTY, PutOption.timeToLive(Duration.ofMillis(1)))
+                .join();
+        await().until(() -> depth(north, "out") == 2);
+
+        forward();
+
+        assertForwarded(5);
+    }
+
+    @Test
+    void queuesThatForwardInACircleStopAndSaySo() {
+        forward();
+        Run.of(hq, "queue-forward", "in", "@north/out").succeeds();
+
+        put(0, 1);
+
+        await().until(() -> north.problems().stream().anyMatch(problem -> problem.contains("in a circle")));
+        assertThat(depth(north, "out") + depth(hq, "in")).isOne();
     }
 
     @Test

@@ -32,12 +32,15 @@ import java.nio.channels.DatagramChannel;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -161,6 +164,24 @@ class TransportsTest {
 
         assertThat(last.join()).isEqualTo(1);
         assertThat(troubles).isEmpty();
+    }
+
+    @Test
+    void largeRequestsAndAnswersPassAUdpConnectionBetweenItsDatagrams() {
+        String address = listen("udp:127.0.0.1:0");
+        connect("echo", address).listen(letter -> letter.reply(letter.message()));
+        Hub asker = connect("asker", address);
+        Recorder heard = Recorder.on(asker, "news");
+        Random random = new Random(1);
+
+        for (int size : new int[] {64_900, 64_990, 65_000, 65_010, 200_000, 5_000_000}) {
+            byte[] body = new byte[size];
+            random.nextBytes(body);
+            asker.publish("news", Message.of("size", size));
+            assertThat(asker.peer("echo").request(Message.ofBody(body)).join().body())
+                    .isEqualTo(body);
+            assertThat(heard.next().message().integer("size")).isEqualTo(size);
+        }
     }
 
     @Test
@@ -321,6 +342,26 @@ class TransportsTest {
         assertThat(gap.code()).isEqualTo(ErrorCode.LIMIT);
         assertThat(gap.missed()).hasValue(1);
         assertThat(heard.nextText()).isEqualTo("small");
+    }
+
+    @Test
+    void aUdpClientThatIsBehindWithItsReadingAndItsSendingIsNotTakenForDead() throws InterruptedException {
+        hub.set("heartbeatSeconds", 1).set("stallSeconds", 600);
+        Hub client = hub.own(hub.administrator("client").listenerBuffer(4096).connect(listen("udp:127.0.0.1:0")));
+        CountDownLatch released = new CountDownLatch(1);
+        client.subscribe("flood", delivery -> released.await());
+        Hub writer = hub.connect("writer");
+        IntStream.range(0, 20).forEach(i -> writer.publish("flood", new byte[50_000]));
+        await().until(() -> hub.connection("client").integer("outboxBytes") > 0);
+        String address = client.address().orElseThrow();
+
+        try {
+            IntStream.range(0, 60).forEach(i -> client.publish("other", new byte[2000]));
+            await().during(Duration.ofSeconds(5))
+                    .until(() -> hub.connection("client").string("address").equals(address));
+        } finally {
+            released.countDown();
+        }
     }
 
     @Test

@@ -23,7 +23,7 @@ final class MissedReport {
     private final Map<Route.Listener, Loss> losses = new HashMap<>();
 
     /** Takes a MISSED frame, and returns whether the report has ended with it. */
-    boolean add(Registry registry, ByteReader frame) {
+    boolean add(Registry registry, String hub, ByteReader frame) {
         String topic = frame.readText();
         long count = frame.readLong();
         if (!topic.isEmpty()) {
@@ -34,7 +34,12 @@ final class MissedReport {
             });
             return false;
         }
-        WaypostException reason = Frames.readFailure(frame);
+        WaypostException given = Frames.readFailure(frame);
+        // The words may be that hub's, and must not pass for another's.
+        String name = "The hub " + Printable.quote(hub);
+        WaypostException reason = given.getMessage().startsWith(name)
+                ? given
+                : given.code().because("On the way from %s: %s".formatted(Printable.quote(hub), given.getMessage()));
         if (count == HubFrames.UNCOUNTED) {
             for (Client client : registry.clients()) {
                 client.snapshot().forEach(entry -> losses.put(entry.route().listener(), new Loss()));

@@ -133,7 +133,7 @@ public final class TopicBroker
     private boolean reportMissed(Request request, ByteReader frame) {
         Client hub = registry.clientOf(request.session());
         MissedReport report = Objects.requireNonNullElseGet(hub.missed, MissedReport::new);
-        hub.missed = report.add(registry, frame) ? null : report;
+        hub.missed = report.add(registry, request.session().sender().hub(), frame) ? null : report;
         return true;
     }
 

@@ -9,6 +9,7 @@ import io.waypost.client.Hub;
 import io.waypost.text.Printable;
 import io.waypost.text.TextFiles;
 import io.waypost.transport.Address;
+import io.waypost.wire.Trust;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -96,6 +97,7 @@ final class Control implements Verb {
         try {
             for (Step step : steps) {
                 try {
+                    checkPasswordStaysSecret(step);
                     Report.println(terminal, step.place + step.change.make(open.computeIfAbsent(step.at, hubs), login));
                 } catch (WaypostException e) {
                     if (file == null) {
@@ -110,6 +112,14 @@ final class Control implements Verb {
         }
         if (!failures.isEmpty()) {
             throw failures.get(0).code().because("%d of %d commands failed.".formatted(failures.size(), steps.size()));
+        }
+    }
+
+    private void checkPasswordStaysSecret(Step step) {
+        if (passwordFile != null && step.change.address() != null && !Trust.isConfidential(step.at)) {
+            throw ErrorCode.CONFIGURATION.because(
+                    "The link's password would go to %s unencrypted. Use that hub's tls address, or waypost:hub-connect in its shell."
+                            .formatted(step.at));
         }
     }
 

@@ -94,7 +94,7 @@ final class Backlog {
     private void report() {
         reported = !behind.isEmpty();
         if (link != null) {
-            link.send(Frames.frame(Frames.BACKLOG, out -> {
+            link.report(Frames.frame(Frames.BACKLOG, out -> {
                 out.writeLong(progress());
                 behind.forEach((queue, full) ->
                         out.writeVarint(queue.id).writeLong(queue.handled()).writeByte(full ? 1 : 0));

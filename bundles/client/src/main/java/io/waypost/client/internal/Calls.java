@@ -12,10 +12,14 @@ import io.waypost.topic.TopicName;
 import io.waypost.wire.Frames;
 import io.waypost.wire.Welcome;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Checks what one client sends against its hub's limits, queues it, and hands the answers to the user. Any thread may call it. */
 final class Calls {
+
+    /** Set when an unconfirmed message goes to a client of another hub. */
+    final AtomicBoolean sentFar = new AtomicBoolean();
 
     static final byte[] NO_BYTES = {};
 

@@ -4,6 +4,7 @@ import io.waypost.ErrorCode;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.client.Peer;
 import io.waypost.message.Message;
+import io.waypost.peer.Located;
 import io.waypost.peer.PeerInfo;
 import io.waypost.peer.PeerNames;
 import io.waypost.wire.Frames;
@@ -19,17 +20,22 @@ final class ClientPeer implements Peer {
     private final Calls calls;
     private final String target;
     private final byte[] sendHead;
+    private final boolean isFar;
     private final Duration usualTimeout;
 
     ClientPeer(Calls calls, String target, Duration usualTimeout) {
         this.calls = calls;
         this.target = PeerNames.checkTarget(target);
         this.sendHead = new ByteWriter().writeText(target).toArray();
+        this.isFar = Located.parse(target).isPresent();
         this.usualTimeout = usualTimeout;
     }
 
     @Override
     public void send(Message message) {
+        if (isFar) {
+            calls.sentFar.set(true);
+        }
         calls.send(Frames.SEND, sendHead, message, null);
     }
 

@@ -75,7 +75,7 @@ final class Lifeline {
         calls = queues.calls;
         reconnector =
                 new Reconnector(dialers, runtime, connection -> new Link(connection, requests, receivers), tuning);
-        idleness = new Idleness(requests, standings, peers);
+        idleness = new Idleness(requests, standings, peers, calls);
     }
 
     void connect(Duration patience) {
@@ -183,6 +183,7 @@ final class Lifeline {
             WaypostException reason =
                     ErrorCode.CLOSED.because("It has nothing to do just now, and its transport is tcp.");
             parked = true;
+            reconnector.stay();
             release(reason);
             leave(current, reason);
         }

@@ -217,13 +217,22 @@ public final class Link implements Endpoint, FrameSplitter.Sink {
         }
         Duration heartbeat = welcome.join().heartbeat();
         if (++ticks % Ticker.ticks(heartbeat) == 0) {
-            send(Frames.heartbeat(progress));
+            report(Frames.heartbeat(progress));
         }
         silentTicks = heard || paused ? 0 : silentTicks + 1;
         heard = false;
         Duration limit = heartbeat.multipliedBy(Welcome.MISSED_HEARTBEATS);
         if (silentTicks > Ticker.ticks(limit)) {
             abort(ErrorCode.DISCONNECTED.because("The hub sent no heartbeat for %d s.".formatted(limit.toSeconds())));
+        }
+    }
+
+    /** A client that has paused its reading sees no acknowledgements of its datagrams, and must still say how it is doing. */
+    void report(byte[] frame) {
+        if (connection instanceof DatagramConnection udp) {
+            udp.sendAhead(frame);
+        } else {
+            send(frame);
         }
     }
 

@@ -146,6 +146,11 @@ final class Reconnector {
                         failures.stream().map(WaypostException::getMessage).collect(Collectors.joining(" ")), decisive);
     }
 
+    /** Has the next round start with the address that the last link had. */
+    void stay() {
+        next.decrementAndGet();
+    }
+
     void stop() {
         stopped = true;
         listen(false);

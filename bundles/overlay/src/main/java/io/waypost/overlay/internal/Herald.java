@@ -33,6 +33,7 @@ final class Herald implements Crossing, AutoCloseable {
     private List<PresenceChange> changes = new ArrayList<>();
     private Set<Want> bound = Set.of();
     private boolean scheduled;
+    private boolean caughtUp;
     private volatile int cap;
     private volatile boolean widened;
 
@@ -75,6 +76,14 @@ final class Herald implements Crossing, AutoCloseable {
         }
     }
 
+    /** Takes note that it has been told all that there was at the start. */
+    synchronized void caughtUp() {
+        if (!caughtUp) {
+            caughtUp = true;
+            schedule();
+        }
+    }
+
     synchronized void report(PresenceChange change) {
         changes.add(change);
         schedule();
@@ -90,7 +99,9 @@ final class Herald implements Crossing, AutoCloseable {
     private void announce() {
         Map<Want, Integer> changedWants;
         List<PresenceChange> changedPeers;
+        boolean whole;
         synchronized (this) {
+            whole = caughtUp;
             changedWants = wants;
             changedPeers = changes;
             wants = new LinkedHashMap<>();
@@ -108,6 +119,9 @@ final class Herald implements Crossing, AutoCloseable {
                             : "This hub's summary is exact again.");
         }
         mesh.announce(difference, changedPeers);
+        if (whole) {
+            mesh.announcedAll();
+        }
     }
 
     @Override

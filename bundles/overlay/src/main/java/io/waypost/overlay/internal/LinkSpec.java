@@ -80,9 +80,7 @@ record LinkSpec(
 
     /** Looks the host up, which may block. Fails if the link would be open to anyone on the way. */
     Trust trust() {
-        if (!address.isEncrypted()
-                && !plaintext
-                && !Trust.reach(address, socket -> socket.getAddress().isLoopbackAddress())) {
+        if (!plaintext && !Trust.isConfidential(address)) {
             throw ErrorCode.CONFIGURATION.because(
                     "Beyond loopback a link needs TLS, and %s has none. Run waypost:tls-setup on the other hub and dial its tls address, or give --plaintext and --hub-key."
                             .formatted(address));

@@ -150,13 +150,17 @@ public final class Overlay implements ActionHandler, StatusSource, AutoCloseable
 
     private synchronized void wire() {
         Epoch current = epoch;
-        if (current.linked && broker != null && !broker.equals(current.crossed)) {
+        if (!current.linked) {
+            return;
+        }
+        if (broker != null && !broker.equals(current.crossed)) {
             current.crossed = broker;
             broker.cross(current.herald);
         }
-        if (current.linked && keeper != null && keeper.isReady()) {
+        if (keeper != null && keeper.isReady()) {
             current.herald.bound(keeper.wants());
         }
+        current.herald.caughtUp();
     }
 
     @Deactivate

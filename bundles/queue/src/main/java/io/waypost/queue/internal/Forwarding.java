@@ -1,5 +1,6 @@
 package io.waypost.queue.internal;
 
+import io.waypost.ErrorCode;
 import io.waypost.bytes.ByteReader;
 import io.waypost.dispatcher.Deferred;
 import io.waypost.dispatcher.Request;
@@ -18,6 +19,9 @@ import java.util.List;
 /** Takes in what a queue on another hub hands on. {@link HubFrames} has the layout. */
 final class Forwarding {
 
+    /** Each hub that hands a message on puts its name before the sender's. */
+    private static final int MOST_FORWARDINGS = 16;
+
     private Forwarding() {}
 
     static void take(Request request, ByteReader frame, Clients clients, Engine engine) {
@@ -29,8 +33,9 @@ final class Forwarding {
         Mark next = Mark.read(frame);
         List<Entry> entries = Putting.readEntries(frame, request.messageLimits(), entry -> {
             Sender claimed = entry.stamp().sender();
+            checkHops(claimed.name());
             Stamp stamp = Entry.stampOf(
-                    Located.sender(hub, claimed.user(), claimed.name(), claimed.address()),
+                    Located.checkedSender(hub, claimed.user(), claimed.name(), claimed.address(), ErrorCode.INVALID),
                     entry.stamp().time().toEpochMilli());
             return new Entry(
                     entry.message().withStamp(stamp), entry.topic(), Entry.UNSET, entry.expires(), entry.deadLetter());
@@ -40,5 +45,17 @@ final class Forwarding {
         engine.reply(
                 answer,
                 queues -> queues.intake.takeOver(source, expected, next, put).toMessage());
+    }
+
+    private static void checkHops(String sender) {
+        String rest = sender;
+        for (int hops = 1; Located.parse(rest).isPresent(); hops++) {
+            if (hops == MOST_FORWARDINGS) {
+                throw ErrorCode.INVALID.because(
+                        "A message may be handed on %d times. Do the queues forward in a circle?"
+                                .formatted(MOST_FORWARDINGS));
+            }
+            rest = Located.parse(rest).orElseThrow().name();
+        }
     }
 }

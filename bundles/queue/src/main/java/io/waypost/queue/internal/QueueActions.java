@@ -138,6 +138,7 @@ final class QueueActions {
                         "%s is not a queue on another hub. Write @HUB/QUEUE.".formatted(Printable.quote(to))));
         Access.checkReading(session, name);
         Access.check(session, Operation.PUT, to);
+        Access.check(session, Operation.CREATE, to);
         return queues -> Message.of("created", queues.forwarders.add(name, Access.caller(session, name), target));
     }
 

@@ -59,6 +59,7 @@ final class Containers {
             vmOptions(
                     "-Dio.waypost.dispatcher.listeners=ka:127.0.0.1:0",
                     "-Dio.waypost.hello.port=" + Distribution.freePort(),
+                    "-XX:TieredStopAtLevel=1",
                     "-Djava.security.manager=allow",
                     "--add-reads=java.xml=java.logging",
                     "--add-exports=java.base/org.apache.karaf.specs.locator=java.xml,ALL-UNNAMED",

@@ -139,7 +139,7 @@ final class Courier {
         Optional<Located> elsewhere = batch.elsewhere(target);
         if (elsewhere.isPresent()) {
             lastEnvoy = exchange.envoys.toward(sender, elsewhere.get());
-            sender.hasSentFar = true;
+            sender.hubsWrittenTo.add(lastEnvoy.hub);
         } else {
             lastInbox = exchange.directory.inboxFor(sender, Located.seenFrom(batch.hub(), target));
         }

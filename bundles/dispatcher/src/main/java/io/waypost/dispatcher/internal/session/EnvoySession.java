@@ -99,7 +99,7 @@ final class EnvoySession extends HubSession implements Envoy, Credit.Receiver {
     }
 
     void setSpeaker(ByteReader frame) {
-        speaker = Located.sender(hub, frame.readText(), frame.readText(), frame.readText());
+        speaker = Located.checkedSender(hub, frame.readText(), frame.readText(), frame.readText(), ErrorCode.PROTOCOL);
     }
 
     void setPassed(ByteReader frame) {

@@ -90,11 +90,13 @@ final class Envoys implements OtherHubs {
     public Envoy envoy(String hub, Channel channel) {
         EnvoySession envoy = EnvoySession.open(exchange, hub, channel);
         byHub.put(hub, envoy);
+        exchange.directory.changed();
         return envoy;
     }
 
     void remove(EnvoySession envoy) {
         byHub.remove(envoy.hub, envoy);
+        exchange.directory.changed();
     }
 
     @Override

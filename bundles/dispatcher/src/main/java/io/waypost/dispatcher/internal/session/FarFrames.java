@@ -33,7 +33,10 @@ final class FarFrames {
                 WaypostException reason = Frames.readFailure(frame);
                 batch.returnIfRefused(frame.array(), frame.position(), frame.limit());
                 throw (reason.code() == ErrorCode.LIMIT ? ErrorCode.LIMIT : ErrorCode.DENIED)
-                        .because(reason.getMessage());
+                        .because(
+                                reason.getMessage().isEmpty()
+                                        ? "A link on the way does not pass it."
+                                        : reason.getMessage());
             }
             case HubFrames.BOUNCE -> bounce(envoy, round, frame);
             case Frames.CONFIRM, Frames.REPLY, Frames.RESPONSE, Frames.REFUSAL -> {
@@ -50,7 +53,7 @@ final class FarFrames {
     private static void bounce(EnvoySession envoy, Round round, ByteReader frame) {
         String address = frame.readText();
         for (HubSession sender : envoy.exchange.directory.find(address)) {
-            if (sender.hasSentFar && sender.address().equals(address)) {
+            if (sender.hubsWrittenTo.contains(envoy.hub) && sender.address().equals(address)) {
                 answer(envoy, new Waiter.Client(sender, Frames.UNCONFIRMED), round, Frames.REFUSAL, frame);
             }
         }

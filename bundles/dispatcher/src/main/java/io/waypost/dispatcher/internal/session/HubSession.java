@@ -23,6 +23,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,8 +51,8 @@ sealed class HubSession implements Session, Stage, Valve.Gauge permits LinkSessi
 
     final Entrance entrance;
 
-    /** Whether it has written to a client of another hub, so that a message of its may come back from there. */
-    volatile boolean hasSentFar;
+    /** The other hubs to whose clients it has written, and from which alone a message of its may come back. */
+    final Set<String> hubsWrittenTo = new CopyOnWriteArraySet<>();
 
     private final int number;
     private final Principal principal;

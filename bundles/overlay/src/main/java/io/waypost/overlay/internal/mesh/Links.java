@@ -12,6 +12,7 @@ import io.waypost.time.Ticker;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -177,6 +178,13 @@ final class Links {
     private Map<String, Integer> describeForTopology() {
         return up.stream()
                 .collect(Collectors.toMap(neighbour -> neighbour.link.hub(), Neighbour::cost, Math::min, TreeMap::new));
+    }
+
+    /** Under the mesh's lock. */
+    Optional<String> problem() {
+        return Optional.of("An overlay may have %d hubs, and this one is full. Any further hub is not reached."
+                        .formatted(RouteTable.MOST_HUBS))
+                .filter(sentence -> table.isFull());
     }
 
     List<Neighbour> all() {

@@ -125,7 +125,8 @@ public final class Loading implements Shipment {
         if (frames.size() < frames.array().length / 2 && frames.array().length > 4 * SPARE_BYTES) {
             frames = new ByteWriter(frames.size()).write(frames.array(), 0, frames.size());
         }
-        Parcel parcel = new Parcel(Kind.DATA, Body.of(frames, (flags & Body.MIXED) == 0 ? firstRun : 0, flags));
+        Parcel parcel = new Parcel(
+                Kind.DATA, Body.of(frames, (flags & Body.MIXED) == 0 ? firstRun : 0, flags), !speaker.equals(NOBODY));
         List<Remote> remotes = remotesIn(everyone);
         loaded += frames.size();
         reached.or(everyone);

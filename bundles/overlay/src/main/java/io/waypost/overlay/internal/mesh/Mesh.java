@@ -96,6 +96,11 @@ public final class Mesh implements Shipper {
         change(() -> own.change(difference, changes));
     }
 
+    /** Says that all which this hub had at its start has been announced. */
+    public void announcedAll() {
+        change(own::becomeWhole);
+    }
+
     /** Ten times a second. */
     public void tick() {
         change(() -> {

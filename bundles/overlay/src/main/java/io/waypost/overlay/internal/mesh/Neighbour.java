@@ -131,7 +131,7 @@ public final class Neighbour implements HubLink.Listener {
             removed = true;
         } else if (kind != null) {
             settleRoutes();
-            receive(Packet.read(kind, frame));
+            receiveOrDrop(Packet.read(kind, frame));
         }
     }
 
@@ -158,6 +158,20 @@ public final class Neighbour implements HubLink.Listener {
             adverts.add(Advert.read(frame));
         }
         return adverts;
+    }
+
+    /** A neighbour does not look into all that it passes on, and must not lose its link for another hub's fault. */
+    private void receiveOrDrop(Packet packet) {
+        try {
+            receive(packet);
+        } catch (WaypostException e) {
+            if (packet.origin().name().equals(link.hub())) {
+                throw e;
+            }
+            mesh.view.barred(e.code()
+                    .because("A packet from the hub %s is malformed. %s"
+                            .formatted(Printable.quote(packet.origin().name()), e.getMessage())));
+        }
     }
 
     private void receive(Packet packet) {

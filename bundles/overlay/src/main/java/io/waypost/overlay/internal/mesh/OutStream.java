@@ -45,7 +45,7 @@ final class OutStream {
     private int attempt;
     private int quietTicks;
     private int unansweredTicks;
-    private long stateBytes;
+    private long unrestrainedBytes;
     private volatile long backlogBytes;
 
     OutStream(Node node, int slot, long id, LongConsumer budget) {
@@ -69,8 +69,8 @@ final class OutStream {
         return backlogBytes;
     }
 
-    long stateBytes() {
-        return stateBytes;
+    long unrestrainedBytes() {
+        return unrestrainedBytes;
     }
 
     void add(Parcel parcel, boolean first) {
@@ -87,11 +87,8 @@ final class OutStream {
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Written under the lock, and read without it.
     private void account(Parcel parcel, long bytes) {
-        if (parcel.kind == Kind.STATE) {
-            stateBytes += bytes;
-        } else {
-            backlogBytes += bytes;
-        }
+        unrestrainedBytes += parcel.restrained ? 0 : bytes;
+        backlogBytes += parcel.kind == Kind.DATA ? bytes : 0;
     }
 
     private void release(Parcel parcel) {

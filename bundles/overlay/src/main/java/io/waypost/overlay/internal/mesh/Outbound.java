@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Outbound implements Channel {
 
-    /** What may gather that slows nobody: state, and answers while it is shed. */
+    /** What may gather that slows nobody: state, refusals, and clients' answers while it is shed. */
     private static final long MOST_UNRESTRAINED_BYTES = 64 << 20;
 
     /** Links time out much sooner. This is for a route that is up and leads nowhere, and must outlast one large message. */
@@ -228,7 +228,7 @@ final class Outbound implements Channel {
             report(current, false);
         }
         pump();
-        long unrestrained = current.stateBytes() + (shedAt > 0 ? current.backlogBytes() - shedAt : 0);
+        long unrestrained = Math.max(current.unrestrainedBytes(), shedAt > 0 ? current.backlogBytes() - shedAt : 0);
         return unrestrained > MOST_UNRESTRAINED_BYTES
                 || current.unansweredTicks() > (current.isOpen() ? DEAF_TICKS : OPENING_TICKS);
     }

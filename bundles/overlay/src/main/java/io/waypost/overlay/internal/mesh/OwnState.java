@@ -22,6 +22,7 @@ final class OwnState {
     private int generation;
     private boolean linksChanged;
     private boolean repeatWanted;
+    private boolean whole;
     private @Nullable List<Body> snapshot;
 
     OwnState(Mesh mesh) {
@@ -44,6 +45,15 @@ final class OwnState {
         }
         snapshot = null;
         tell(frames.bodies());
+    }
+
+    /** Until then the others keep what an earlier run of this hub has wanted. */
+    void becomeWhole() {
+        if (!whole) {
+            whole = true;
+            snapshot = null;
+            tell(new StateFrames().add(StateFrames.END, none -> {}).bodies());
+        }
     }
 
     private void tell(List<Body> bodies) {
@@ -92,7 +102,7 @@ final class OwnState {
             peers.values()
                     .forEach(peer -> frames.peer(
                             new PresenceChange(PresenceChange.Kind.JOINED, peer, "Its hub can be reached.")));
-            snapshot = frames.add(StateFrames.END, none -> {}).bodies();
+            snapshot = (whole ? frames.add(StateFrames.END, none -> {}) : frames).bodies();
         }
         return snapshot;
     }

@@ -14,12 +14,20 @@ final class Parcel {
     final Kind kind;
     final Body body;
 
+    /** Whether a backlog slows whoever has made it. Nothing slows state, or the hub's own answers. */
+    final boolean restrained;
+
     /** The streams that it has been put in. */
     final List<OutStream> streams = new ArrayList<>(1);
 
     private int holders;
 
     Parcel(Kind kind, Body body) {
+        this(kind, body, kind == Kind.DATA);
+    }
+
+    Parcel(Kind kind, Body body, boolean restrained) {
+        this.restrained = restrained;
         this.kind = kind;
         this.body = body;
     }

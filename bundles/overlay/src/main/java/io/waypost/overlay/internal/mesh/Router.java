@@ -1,5 +1,6 @@
 package io.waypost.overlay.internal.mesh;
 
+import io.waypost.ErrorCode;
 import io.waypost.dispatcher.hubs.HubLink;
 import io.waypost.overlay.internal.routing.Node;
 import io.waypost.wire.HubFrames;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * is dropped, and its origin sends it again. Any thread may call it.
  */
 final class Router {
+
+    /** Room for who speaks and to whom, beside the largest frame. */
+    private static final int SPEAKER_BYTES = 32 * 1024;
 
     private final Node self;
     private final Sieve.Hub hub;
@@ -60,6 +64,9 @@ final class Router {
         }
         parts.forEach((next, stops) -> {
             Body body = Sieve.sift(hub, packet, stops, in, next.gate());
+            if (in != null && !next.gate().fits(body.size() - SPEAKER_BYTES)) {
+                throw ErrorCode.LIMIT.because("It is larger than any that a hub makes.");
+            }
             next.send(new Packet(packet.kind(), packet.origin(), packet.via(), stops, body).head(), body);
             touched.accept(next.link);
         });

@@ -40,6 +40,8 @@ final class Sieve implements Body.Visitor {
         void barred(WaypostException reason);
     }
 
+    private static final int MOST_REASON_BYTES = 4096;
+
     private final Hub hub;
     private final Packet packet;
     private final byte[] bytes;
@@ -50,6 +52,7 @@ final class Sieve implements Body.Visitor {
     private final ByteWriter kept;
     private final boolean keepsAudiences;
     private boolean wanted = true;
+    private int reasonBytes;
 
     /** Where the frames are that go before the next one that is kept, or -1. A sender's name leaves only with a message. */
     private int audienceAt = -1;
@@ -245,7 +248,12 @@ final class Sieve implements Body.Visitor {
 
     private void refusal(int type, int id, WaypostException reason, int from, int to) {
         int start = Frames.begin(next(), type);
-        Frames.writeFailure(kept.writeVarint(id), reason);
+        // A reason is longer than many a request, and a packet must not outgrow the next link.
+        boolean worded = reasonBytes < MOST_REASON_BYTES;
+        reasonBytes += reason.getMessage().length();
+        Frames.writeFailure(
+                kept.writeVarint(id),
+                worded || type != HubFrames.BARRED ? reason : reason.code().because(""));
         Frames.end(kept.write(bytes, from, to), start);
     }
 

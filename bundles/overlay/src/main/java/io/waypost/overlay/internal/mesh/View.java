@@ -105,6 +105,7 @@ public final class View implements Sieve.Hub {
     public List<String> problems() {
         List<String> problems = new ArrayList<>();
         synchronized (mesh) {
+            mesh.links.problem().ifPresent(problems::add);
             mesh.neighbours().forEach(neighbour -> neighbour.problem().ifPresent(problems::add));
         }
         for (Remote remote : mesh.remotes.all()) {

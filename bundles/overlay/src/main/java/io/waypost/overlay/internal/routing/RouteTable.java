@@ -6,6 +6,7 @@ import io.waypost.time.Ticker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,6 +33,9 @@ public final class RouteTable<L> {
 
     /** The most routes that a neighbour may offer. */
     public static final int MOST_HUBS = 1000;
+
+    /** So that a link which may speak for one name cannot take the room of all others. */
+    private static final int MOST_EPOCHS = 3;
 
     /** What was announced of a node is kept for so long after its last route, far longer than an advert travels. */
     private static final int MEMORY_TICKS = Ticker.ticks(Duration.ofMinutes(1));
@@ -62,6 +66,17 @@ public final class RouteTable<L> {
             this.announced = new Advert(node, 0, Advert.NO_ROUTE, 0);
         }
 
+        /** No neighbour still relies on what was announced, so a false sequence need bar the true ones no longer. */
+        void forget() {
+            bestSequence = -1;
+            bestDistance = Advert.NO_ROUTE;
+            newestHeard =
+                    offers.values().stream().mapToLong(Advert::sequence).max().orElse(0);
+            wanted = 0;
+            idleTicks = 0;
+            announced = new Advert(node, 0, Advert.NO_ROUTE, 0);
+        }
+
         boolean isSafe(Advert offer) {
             return offer.sequence() > bestSequence
                     || (offer.sequence() == bestSequence && offer.distance() < bestDistance);
@@ -74,6 +89,7 @@ public final class RouteTable<L> {
     private final NavigableMap<Node, Entry> entries = new TreeMap<>();
     private final Set<Entry> stale = new LinkedHashSet<>();
     private long sequence;
+    private int routeCount;
 
     private boolean raiseWanted;
     private boolean raisedThisTick;
@@ -136,7 +152,9 @@ public final class RouteTable<L> {
         L chosen = null;
         long distance = Advert.NO_ROUTE;
         long barred = Advert.NO_ROUTE;
-        for (Map.Entry<L, Advert> offer : entry.offers.entrySet()) {
+        boolean hasRoom =
+                entry.link != null || (!isFull() && routesTo(entry.node.name()).size() < MOST_EPOCHS);
+        for (Map.Entry<L, Advert> offer : (hasRoom ? entry.offers : Map.<L, Advert>of()).entrySet()) {
             long through = offer.getValue().distance() + requireNonNull(costs.get(offer.getKey()));
             if (!entry.isSafe(offer.getValue())) {
                 // One with an older sequence is about to be replaced anyway.
@@ -159,9 +177,15 @@ public final class RouteTable<L> {
                 entry.wanted = Math.max(entry.wanted, entry.bestSequence + 1);
             }
         }
+        routeCount += (chosen == null ? 0 : 1) - (entry.link == null ? 0 : 1);
         entry.link = chosen;
         entry.announced =
                 new Advert(entry.node, chosenSequence, distance, entry.wanted > chosenSequence ? entry.wanted : 0);
+    }
+
+    /** Whether it takes no further hub, so that it never offers a neighbour more than that may take. */
+    public boolean isFull() {
+        return routeCount >= MOST_HUBS - 1;
     }
 
     private Advert own() {
@@ -201,9 +225,17 @@ public final class RouteTable<L> {
         raisedThisTick = false;
         // Hubs that restart without end must not fill the heap.
         int memory = entries.size() > 4 * MOST_HUBS ? Ticker.TICKS_A_SECOND : MEMORY_TICKS;
-        entries.values().removeIf(entry -> {
-            entry.idleTicks = entry.offers.isEmpty() ? entry.idleTicks + 1 : 0;
-            return entry.idleTicks > memory;
-        });
+        for (Iterator<Entry> each = entries.values().iterator(); each.hasNext(); ) {
+            Entry entry = each.next();
+            entry.idleTicks = entry.link == null ? entry.idleTicks + 1 : 0;
+            if (entry.idleTicks > memory && !entry.offers.isEmpty()) {
+                entry.forget();
+            }
+            if (entry.link == null && !entry.offers.isEmpty()) {
+                stale.add(entry);
+            } else if (entry.idleTicks > memory) {
+                each.remove();
+            }
+        }
     }
 }

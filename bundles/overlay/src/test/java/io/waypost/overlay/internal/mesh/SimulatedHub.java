@@ -80,6 +80,7 @@ final class SimulatedHub implements OtherHubs {
         summary = new Summary(cap);
         wants.forEach(want -> summary.change(want, 1));
         mesh.announce(summary.settle(), List.of());
+        mesh.announcedAll();
     }
 
     /** As after a crash: nobody is told. */

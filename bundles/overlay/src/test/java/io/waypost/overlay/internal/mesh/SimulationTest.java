@@ -3,6 +3,7 @@ package io.waypost.overlay.internal.mesh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.waypost.broker.Want;
+import io.waypost.dispatcher.hubs.HubLink;
 import io.waypost.message.Message;
 import io.waypost.topic.TopicPattern;
 import java.util.ArrayList;
@@ -275,6 +276,24 @@ class SimulationTest {
 
         assertRoutesAreDijkstras();
         assertThat(network.bytesByKind.get(Kind.ROUTES)).isEqualTo(advertised).isLessThan(1000L * network.wires.size());
+    }
+
+    @Test
+    void aMalformedPacketCostsNoHubOnTheWayItsLink() {
+        network = new Network(45);
+        SimulatedHub faulty = network.addHub("faulty", ROOMY);
+        SimulatedHub middle = network.addHub("middle", ROOMY);
+        SimulatedHub far = network.addHub("far", ROOMY);
+        network.link(faulty, middle, 1);
+        Network.Wire innocent = network.link(middle, far, 1);
+        network.run(SETTLING);
+
+        faulty.mesh.router.send(
+                Kind.OPEN, List.of(new Stop(far.mesh.self, 0, 99, 0, 0, false)), Body.EMPTY, HubLink::flush);
+        network.run(SETTLING);
+
+        assertThat(far.mesh.view().figures()).containsEntry("stoppedAtLinks", 1L);
+        assertThat(innocent.lastEnd).isEmpty();
     }
 
     @Test

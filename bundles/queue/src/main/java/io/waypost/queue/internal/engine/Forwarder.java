@@ -129,7 +129,7 @@ final class Forwarder implements Recipient {
             batch.add(message);
         }
         Leased last = batch.get(batch.size() - 1);
-        Mark next = Mark.of(last.offset, last.entry);
+        Mark next = Mark.of(group.queue, last.offset, last.entry);
         ByteWriter frame = new ByteWriter(entries.size() + Page.KEY_BYTES)
                 .writeByte(0)
                 .writeText(target.toString())
@@ -166,10 +166,12 @@ final class Forwarder implements Recipient {
     private boolean isOurs(Mark theirs) {
         Log log = group.queue.log;
         long offset = theirs.offset();
-        return offset >= 0
+        return theirs.life() == group.queue.life
+                && offset >= 0
                 && offset < group.queue.counts.tail
                 && (!log.kept.contains(offset)
-                        || theirs.equals(Mark.of(offset, log.pageOf(offset).entry(offset))));
+                        || theirs.equals(
+                                Mark.of(group.queue, offset, log.pageOf(offset).entry(offset))));
     }
 
     /** A message that the other queue will not take holds up the rest, since order matters more. */

@@ -31,9 +31,11 @@ public final class Forwarders {
     /** Returns whether the queue did not forward there yet. */
     public boolean add(Name name, Caller caller, Located target) {
         StoredQueue queue = catalog.open(name, caller, QueueSettings.DEFAULTS);
-        boolean isNew = queue.group(target.toString()).isEmpty();
+        Group group = catalog.open(queue, target.toString(), caller.user());
+        // A deletion that was broken off has left the group without its forwarder.
+        boolean isNew = !byGroup.containsKey(group);
         if (isNew) {
-            start(catalog.open(queue, target.toString(), caller.user()));
+            start(group);
         }
         return isNew;
     }

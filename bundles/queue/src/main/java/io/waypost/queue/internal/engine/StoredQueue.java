@@ -11,11 +11,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** One queue or mailbox: its messages, and the groups that have yet to settle them. */
 final class StoredQueue {
 
     final long id;
+
+    /** Stays the same for as long as its offsets keep their meaning. */
+    final long life;
+
     final Round round;
     final Shelf shelf;
     final Counts counts = new Counts();
@@ -41,6 +46,8 @@ final class StoredQueue {
     StoredQueue(Catalog catalog, long id, Definition definition) {
         this.catalog = catalog;
         this.id = id;
+        this.life =
+                definition.settings().isInMemory() ? ThreadLocalRandom.current().nextLong() : id;
         this.round = catalog.round;
         this.shelf = definition.settings().isInMemory() ? round.memory : round.disk;
         this.definition = definition;
