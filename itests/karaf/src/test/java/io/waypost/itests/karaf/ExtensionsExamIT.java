@@ -30,6 +30,7 @@ import java.util.stream.Collectors;
 import javax.inject.Inject;
 import javax.management.ObjectName;
 import org.apache.karaf.shell.api.console.SessionFactory;
+import org.apache.karaf.shell.support.CommandException;
 import org.junit.Before;
 import org.junit.Test;
 import org.junit.runner.RunWith;
@@ -179,9 +180,20 @@ public class ExtensionsExamIT {
         for (String name : List.of("dispatcher", "auth", "client", "multicast")) {
             Clients.bundle(context, "io.waypost." + name).update();
 
-            admin.run("waypost:status --wait --timeout 30");
+            awaitReadyAfter(name);
             assertTrue(admin.run("waypost:user-list").contains("admin"));
             assertTrue(admin.run("waypost:action hello").contains("listeners"));
+        }
+    }
+
+    /** The container's folder is gone by the time anyone reads of a failure. */
+    private void awaitReadyAfter(String updated) throws Exception {
+        try {
+            admin.run("waypost:status --wait --timeout 30");
+        } catch (CommandException e) {
+            throw new AssertionError(
+                    "After the update of %s: %s%n%s".formatted(updated, e.getMessage(), admin.run("log:display -n 30")),
+                    e);
         }
     }
 
