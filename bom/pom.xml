@@ -63,6 +63,16 @@
       </dependency>
       <dependency>
         <groupId>io.waypost</groupId>
+        <artifactId>waypost-mqtt</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.waypost</groupId>
+        <artifactId>waypost-event-admin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.waypost</groupId>
         <artifactId>waypost-multicast-hello</artifactId>
         <version>${project.version}</version>
       </dependency>

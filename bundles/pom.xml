@@ -24,6 +24,8 @@
     <module>store</module>
     <module>queue</module>
     <module>overlay</module>
+    <module>mqtt</module>
+    <module>event-admin</module>
     <module>multicast-hello</module>
     <module>stage-manager</module>
     <module>client</module>

@@ -66,6 +66,16 @@
     </dependency>
     <dependency>
       <groupId>io.waypost</groupId>
+      <artifactId>waypost-mqtt</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
+      <artifactId>waypost-event-admin</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
       <artifactId>waypost-multicast-hello</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -153,6 +163,16 @@
                   <file>src/main/config/io.waypost.overlay.cfg</file>
                   <type>cfg</type>
                   <classifier>overlay</classifier>
+                </artifact>
+                <artifact>
+                  <file>src/main/config/io.waypost.mqtt.cfg</file>
+                  <type>cfg</type>
+                  <classifier>mqtt</classifier>
+                </artifact>
+                <artifact>
+                  <file>src/main/config/io.waypost.events.cfg</file>
+                  <type>cfg</type>
+                  <classifier>events</classifier>
                 </artifact>
                 <artifact>
                   <file>src/main/config/io.waypost.hello.cfg</file>

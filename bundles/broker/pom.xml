@@ -22,7 +22,7 @@
   <dependencies>
     <dependency>
       <groupId>io.waypost</groupId>
-      <artifactId>waypost-dispatcher</artifactId>
+      <artifactId>waypost-store</artifactId>
     </dependency>
   </dependencies>
 </project>

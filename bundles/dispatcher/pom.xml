@@ -15,7 +15,7 @@
 
   <properties>
     <bundle.name>io.waypost.dispatcher</bundle.name>
-    <waypost.ownImports>io.waypost.dispatcher;io.waypost.dispatcher.access;io.waypost.dispatcher.config;${waypost.sameMinor}</waypost.ownImports>
+    <waypost.ownImports>io.waypost.dispatcher;io.waypost.dispatcher.access;io.waypost.dispatcher.config;io.waypost.dispatcher.gateway;io.waypost.dispatcher.hubs;${waypost.sameMinor}</waypost.ownImports>
   </properties>
 
   <dependencies>

@@ -9,6 +9,8 @@
     <feature version="${project.version}">waypost-siena-filters</feature>
     <feature version="${project.version}">waypost-queue</feature>
     <feature version="${project.version}">waypost-overlay</feature>
+    <feature version="${project.version}">waypost-mqtt</feature>
+    <feature version="${project.version}">waypost-event-admin</feature>
     <feature version="${project.version}">waypost-multicast-hello</feature>
     <feature version="${project.version}">waypost-stage-manager</feature>
     <feature version="${project.version}">waypost-client</feature>
@@ -49,7 +51,7 @@
   </feature>
 
   <feature name="waypost-broker" version="${project.version}" description="Publish and subscribe">
-    <feature version="${project.version}">waypost-dispatcher</feature>
+    <feature version="${project.version}">waypost-store</feature>
     <configfile finalname="${karaf.etc}/io.waypost.broker.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/broker</configfile>
     <bundle start-level="60">mvn:io.waypost/waypost-broker/${project.version}</bundle>
   </feature>
@@ -78,6 +80,20 @@
     <feature version="${project.version}">waypost-broker</feature>
     <configfile finalname="${karaf.etc}/io.waypost.overlay.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/overlay</configfile>
     <bundle start-level="59">mvn:io.waypost/waypost-overlay/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-mqtt" version="${project.version}" description="MQTT 3.1.1 and 5.0">
+    <feature version="${project.version}">waypost-queue</feature>
+    <configfile finalname="${karaf.etc}/io.waypost.mqtt.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/mqtt</configfile>
+    <bundle start-level="59">mvn:io.waypost/waypost-mqtt/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-event-admin" version="${project.version}" description="The bridge to OSGi Event Admin">
+    <feature>eventadmin</feature>
+    <feature version="${project.version}">waypost-broker</feature>
+    <feature version="${project.version}">waypost-client</feature>
+    <configfile finalname="${karaf.etc}/io.waypost.events.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/events</configfile>
+    <bundle start-level="60">mvn:io.waypost/waypost-event-admin/${project.version}</bundle>
   </feature>
 
   <feature name="waypost-multicast-hello" version="${project.version}" description="Announces the hub">

@@ -30,7 +30,8 @@ import picocli.CommandLine.Option;
 /** Starts the distribution and NATS, measures each in turn, round after round, and prints medians and ratios. */
 @Command(
         name = "benchmarks/run",
-        description = "Measures Waypost beside nats-server, Artemis and event-ruler. Exits 1 if a ratio falls short.",
+        description =
+                "Measures Waypost beside nats-server, Mosquitto, Artemis and event-ruler. Exits 1 if a ratio falls short.",
         showDefaultValues = true)
 public final class Comparison implements Callable<Integer> {
 
@@ -85,6 +86,7 @@ public final class Comparison implements Callable<Integer> {
                                 Scenario.FACES,
                                 Scenario.ONE_LINK,
                                 Scenario.THREE_LINKS,
+                                Scenario.MQTT,
                                 Scenario.TRANSPORTS)
                         .anyMatch(scenarios -> !chosen(scenarios).isEmpty())
                 || Stream.of(IDLE, BACKLOG).anyMatch(only.asPredicate());
@@ -120,6 +122,7 @@ public final class Comparison implements Callable<Integer> {
                     scenario -> List.of(new Side(Scenario.UNFILTERED, address)));
             met &= chosen(Scenario.QUEUES).isEmpty() || compareQueues(address, nats, folder.resolve("artemis"));
             met &= table(Scenario.FACES, address, "Queue", scenario -> List.of(new Side(Scenario.QUEUED, address)));
+            met &= chosen(Scenario.MQTT).isEmpty() || compareMqtt(hub, folder.resolve("artemis-mqtt"));
             met &= !only.matcher(IDLE).find() || measureIdle(hub);
             met &= !only.matcher(BACKLOG).find()
                     || new Backlog(out, hub, new Target(address, password), backlog, rounds).measure();
@@ -146,6 +149,23 @@ public final class Comparison implements Callable<Integer> {
                     hub,
                     "JetStream | Artemis",
                     scenario -> List.of(new Side(scenario, nats.url()), new Side(scenario, artemis.url())));
+        }
+    }
+
+    private boolean compareMqtt(Distribution hub, Path folder) throws IOException {
+        int port = Distribution.freePort();
+        try (ArtemisServer artemis = new ArtemisServer(folder);
+                Program mosquitto = Distribution.startUntil(
+                        " running", new ProcessBuilder(MqttLoad.MOSQUITTO.toString(), "-p", Integer.toString(port)))) {
+            out.printf(
+                    "%n%s, and %s. The ratio is to the faster peer.%n",
+                    mosquitto.err().replaceFirst("(?s).*?(mosquitto version \\S+).*", "$1"), artemis.version());
+            return table(
+                    Scenario.MQTT,
+                    "tcp:127.0.0.1:" + hub.mqttPort(),
+                    "Mosquitto | Artemis",
+                    scenario ->
+                            List.of(new Side(scenario, "tcp:127.0.0.1:" + port), new Side(scenario, artemis.url())));
         }
     }
 

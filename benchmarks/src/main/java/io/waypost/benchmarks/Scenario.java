@@ -102,11 +102,22 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
     static final List<Scenario> THREE_LINKS =
             List.of(across("overlay, three links, 128 B", new Load(128, 1, 1), NO_TARGET));
 
+    /** Measured beside Mosquitto and Artemis. */
+    static final List<Scenario> MQTT = List.of(
+            mqtt("mqtt, QoS 0, 1 to 1", new MqttLoad(0, 1, false), 20),
+            mqtt("mqtt, QoS 0, 1 to 100", new MqttLoad(0, 100, false), 20),
+            mqtt("mqtt, QoS 1, 1 to 1", new MqttLoad(1, 1, false), 5),
+            mqtt("mqtt, QoS 1, to a persistent session", new MqttLoad(1, 1, true), 2));
+
     /** Each is measured on the listener that its name starts with, beside the same load over {@code ka}. */
     static final List<Scenario> TRANSPORTS = Stream.of("tcp", "udp")
             .flatMap(type -> Stream.of(rate(128, 1, 1, NO_TARGET), latency(NO_TARGET))
                     .map(load -> new Scenario(type + ", " + load.name, load.measurement, load.latency, load.target)))
             .toList();
+
+    private static Scenario mqtt(String name, MqttLoad load, double target) {
+        return new Scenario(name, load::deliveriesASecond, false, target);
+    }
 
     private static Scenario across(String name, Load load, double target) {
         return new Scenario(
@@ -139,7 +150,7 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
     }
 
     static Scenario named(String name) {
-        return Stream.of(ALL, FILTERED, QUEUES, FACES, ONE_LINK, THREE_LINKS, TRANSPORTS, List.of(UNFILTERED))
+        return Stream.of(ALL, FILTERED, QUEUES, FACES, ONE_LINK, THREE_LINKS, TRANSPORTS, MQTT, List.of(UNFILTERED))
                 .flatMap(List::stream)
                 .filter(scenario -> scenario.name.equals(name))
                 .findFirst()
@@ -176,7 +187,7 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
 
     /** The median and the range. */
     String show(List<Double> figures) {
-        boolean thousands = !latency && name.startsWith("queue");
+        boolean thousands = !latency && name.matches("(queue|mqtt).*");
         String number = latency || (thousands && median(figures) >= 1e5) ? "%,.0f" : thousands ? "%.1f" : "%.2f";
         double scale = latency || thousands ? 1e3 : 1e6;
         return String.format(

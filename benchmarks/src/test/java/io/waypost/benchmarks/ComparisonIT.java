@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
 
@@ -70,5 +71,19 @@ class ComparisonIT {
         assertThat(table.toString())
                 .containsPattern("overlay, one link, 128 B( \\| [\\d.]+ M/s \\(.*?\\)){2} \\| [\\d.]+ \\| 2.0")
                 .containsPattern("udp, 128 B, 1 to 1( \\| [\\d.]+ M/s \\(.*?\\)){2} \\| [\\d.]+ \\| none");
+    }
+
+    @Test
+    void checksAndMeasuresMqttBesideBothPeers() {
+        assumeTrue(
+                NatsServer.isInstalled() && Files.exists(MqttLoad.MOSQUITTO),
+                "nats-server or mosquitto is not installed");
+        StringWriter table = new StringWriter();
+
+        new CommandLine(new Comparison(new PrintWriter(table, true)))
+                .execute("--rounds=1", "--millis=100", "--only=^mqtt.*persistent");
+
+        assertThat(table.toString())
+                .containsPattern("persistent session( \\| [\\d.,]+ k/s \\(.*?\\)){3} \\| [\\d.]+ \\| 2.0");
     }
 }

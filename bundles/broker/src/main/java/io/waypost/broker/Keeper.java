@@ -1,6 +1,7 @@
 package io.waypost.broker;
 
 import io.waypost.WaypostException;
+import io.waypost.dispatcher.Answerable;
 import io.waypost.dispatcher.Request;
 import io.waypost.queued.BoundTopics;
 import io.waypost.topic.TopicName;
@@ -26,7 +27,7 @@ public interface Keeper {
         };
 
         /** Called once live subscribers have it, to answer the request now or later. */
-        void settle(Request request, int receivers);
+        void settle(Answerable request, int receivers);
     }
 
     /** Whether it knows its bindings. */

@@ -1,5 +1,6 @@
 package io.waypost.client;
 
+import io.waypost.message.Envelope;
 import io.waypost.message.Message;
 import io.waypost.message.Sender;
 import java.time.Instant;
@@ -19,6 +20,11 @@ public record Delivery(String topic, Message message, List<Subscription> subscri
     /** When the message arrived at the hub. */
     public Instant time() {
         return message.stamp().orElseThrow().time();
+    }
+
+    /** Whether the hub had kept it from earlier. See {@link Subscription#recall}. */
+    public boolean isRetained() {
+        return (message.flags() & Envelope.RECALLED) != 0;
     }
 
     public <T> T body(Serializer<T> serializer) {

@@ -35,6 +35,12 @@ public interface Hub extends AutoCloseable {
     CompletableFuture<Integer> publishConfirmed(String topic, Message message);
 
     /**
+     * Like {@link #publishConfirmed}, and has the hub keep the message on disk as its topic's latest, for those who
+     * {@linkplain Subscription#recall recall} it later. {@link Message#EMPTY} clears the topic.
+     */
+    CompletableFuture<Integer> retain(String topic, Message message);
+
+    /**
      * Returns once the hub has the subscription.
      *
      * @param pattern a topic, in which {@code +} stands for one level and a final {@code #} for any number

@@ -1,6 +1,7 @@
 package io.waypost.client;
 
 import io.waypost.filter.Filter;
+import java.util.concurrent.CompletableFuture;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** One pattern and filter that a listener is subscribed to. */
@@ -20,6 +21,12 @@ public interface Subscription extends AutoCloseable {
 
     /** Ends a suspension, and returns how many messages the hub skipped, since the last {@link Gap} if there was one. */
     long resume();
+
+    /**
+     * Has the hub send the listener the retained messages that this matches, and completes with their number once they are on
+     * their way. None comes after a newer message of its topic.
+     */
+    CompletableFuture<Integer> recall();
 
     /** Unsubscribes. The listener starts on no more of its messages, even those that are queued. */
     @Override

@@ -13,23 +13,13 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /** The request that a {@link FrameHandler} is handling. It is valid during that call, on that thread. */
 @ProviderType
-public interface Request {
+public interface Request extends Answerable {
 
     Session session();
 
     MessageLimits messageLimits();
 
     int maxTopicBytes();
-
-    /** Answers with a count, if the client asked for an answer. */
-    void confirm(int count);
-
-    /**
-     * Takes on the answer, in place of {@link #confirm}. The handler must then return true, and throw nothing.
-     *
-     * @param moreBytes the heap that the handler holds meanwhile, beyond a copy of the request
-     */
-    Deferred defer(int moreBytes);
 
     /**
      * Queues a delivery that is stamped with this request's sender, who is slowed if the receiver is behind.

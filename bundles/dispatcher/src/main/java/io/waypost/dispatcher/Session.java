@@ -31,6 +31,9 @@ public interface Session {
 
     boolean isOpen();
 
+    /** Whether a gateway makes its frames, and so may keep things for it under names that start with {@code $}. */
+    boolean isTranslated();
+
     /** This client as that one would find it listed. */
     PeerInfo seenBy(Session viewer);
 

@@ -2,6 +2,7 @@ package io.waypost.filter;
 
 import io.waypost.bytes.ByteReader;
 import io.waypost.bytes.ByteWriter;
+import io.waypost.message.Envelope;
 import io.waypost.message.JsonBody;
 import io.waypost.message.Value;
 import java.util.function.IntConsumer;
@@ -27,9 +28,11 @@ public final class Content {
     private boolean membersRead;
     private boolean bodyRead;
     private boolean isJson;
+    private boolean untyped;
 
     /** Takes a message that has been checked. */
     public Content pointAt(byte[] bytes, int from, int to) {
+        untyped = (Envelope.flagsAt(message, bytes, from) & Envelope.UNTYPED) != 0;
         message.wrap(bytes, from, to).skipSized();
         attributesFrom = message.skipSized();
         attributesRead = false;
@@ -69,14 +72,14 @@ public final class Content {
         if (source == Field.Source.ATTRIBUTES) {
             if (!attributesRead) {
                 attributesRead = true;
-                attributes.read(message.array(), attributesFrom, message.position());
+                attributes.read(message.array(), attributesFrom, message.position(), untyped);
             }
             return attributes;
         }
         if (!membersRead) {
             membersRead = true;
             isJson = JsonBody.encode(message.array(), message.position(), message.limit(), json.clear());
-            members.read(json.array(), 0, isJson ? json.size() : 0);
+            members.read(json.array(), 0, isJson ? json.size() : 0, false);
         }
         return members;
     }

@@ -89,6 +89,7 @@ final class Covering {
     /** Whether every value that passes the first passes the second. */
     private boolean narrows(Constraint given, Constraint claim) {
         return given.field().equals(claim.field())
+                && !readDifferently(given, claim)
                 && narrows(given.operator(), operand(given), claim.operator(), operand(claim));
     }
 
@@ -115,7 +116,7 @@ final class Covering {
 
     /** Whether no value passes both. */
     private boolean excludes(Constraint given, Constraint other) {
-        if (!given.field().equals(other.field())) {
+        if (!given.field().equals(other.field()) || readDifferently(given, other)) {
             return false;
         }
         Value known = operand(given);
@@ -134,6 +135,18 @@ final class Covering {
                 given.operator() == operator && !operator.holds(known, unwanted) && !operator.holds(unwanted, known);
             default -> false;
         };
+    }
+
+    /** Untyped text may pass one as text and the other as a number or boolean, so neither says anything of the other. */
+    private boolean readDifferently(Constraint one, Constraint other) {
+        return (operand(one).isScalar() && maySpellScalar(other))
+                || (operand(other).isScalar() && maySpellScalar(one));
+    }
+
+    private boolean maySpellScalar(Constraint constraint) {
+        boolean exact = constraint.operator() == Operator.EQUAL || constraint.operator() == Operator.NOT_EQUAL;
+        return operand(constraint).isText()
+                && (!exact || constraint.value().setUntyped(true).scalar().isScalar());
     }
 
     private Value operand(Constraint constraint) {

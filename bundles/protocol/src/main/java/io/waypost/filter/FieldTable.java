@@ -29,7 +29,8 @@ final class FieldTable {
     private int[] chains = NONE;
     private int mask;
 
-    void read(byte[] bytes, int from, int to) {
+    void read(byte[] bytes, int from, int to, boolean untyped) {
+        cursor.setUntyped(untyped);
         end = WIDTH;
         readGroup(bytes, from, to, 0, 0);
         mask = 2 * Integer.highestOneBit(end / WIDTH) - 1;

@@ -14,13 +14,71 @@ import java.util.TreeMap;
  * envelope = { tag:varint  length:varint  value }
  * </pre>
  */
-final class Envelope {
+public final class Envelope {
 
     static final int CONTENT_TYPE = 1;
     static final int CORRELATION = 2;
     static final int REPLY_TO = 3;
 
+    /** One byte, of the bits below. */
+    public static final int FLAGS = 4;
+
+    /** Milliseconds since 1970, as an i64. */
+    static final int EXPIRES = 5;
+
+    /** A correlation that is not text. */
+    public static final int CORRELATION_BYTES = 6;
+
+    /** MQTT's user properties as they were sent, where the attributes do not show their order. */
+    public static final int USER_PROPERTIES = 7;
+
+    /** The hub is to keep the message as its topic's latest. */
+    public static final int RETAIN = 1;
+
+    /** It is one that the hub has kept. No publication may have this. */
+    public static final int RECALLED = 2;
+
+    /** Two bits: MQTT's quality of service plus one, or zero if the message is not from there. */
+    public static final int QOS = 12;
+
+    public static final int QOS_SHIFT = 2;
+
+    /** Its sender says that the body is text. */
+    public static final int TEXT_BODY = 16;
+
+    /** The text in its attributes has no type, so a constraint may read it as a number or a boolean. */
+    public static final int UNTYPED = 32;
+
     private Envelope() {}
+
+    /** Those of the checked message that starts at that index. The reader is the caller's to lend. */
+    public static int flagsAt(ByteReader reader, byte[] bytes, int index) {
+        if (bytes[index] == 0) {
+            return 0;
+        }
+        int from = reader.wrap(bytes, index, bytes.length).skipSized();
+        reader.wrap(bytes, from, reader.position());
+        while (reader.remaining() > 0) {
+            int tag = reader.readVarint();
+            int value = reader.skipSized();
+            if (tag == FLAGS) {
+                return bytes[value] & 0xFF;
+            }
+        }
+        return 0;
+    }
+
+    public static Message withFlags(Message message, int flags) {
+        ByteWriter whole = new ByteWriter(message.size() + Long.BYTES);
+        message.writeTo(whole);
+        ByteReader in = new ByteReader().wrap(whole.array(), 0, whole.size());
+        SortedMap<Integer, byte[]> fields = decode(ByteReader.of(in.readSized()));
+        fields.compute(FLAGS, (tag, old) -> flags == 0 ? null : new byte[] {(byte) flags});
+        ByteWriter out = new ByteWriter(whole.size() + Integer.BYTES)
+                .writeSized(encode(fields))
+                .write(in.array(), in.position(), in.limit());
+        return Message.readChecked(in.wrap(out.array(), 0, out.size()), null);
+    }
 
     static byte[] encode(SortedMap<Integer, byte[]> fields) {
         ByteWriter out = new ByteWriter();
@@ -47,6 +105,9 @@ final class Envelope {
             }
             if (tag <= REPLY_TO && !Utf8.isValid(in.array(), from, in.position())) {
                 throw ErrorCode.PROTOCOL.because("Text in an envelope is not UTF-8.");
+            }
+            if ((tag == FLAGS || tag == EXPIRES) && in.position() - from != (tag == FLAGS ? 1 : Long.BYTES)) {
+                throw ErrorCode.PROTOCOL.because("Tag %d of an envelope has the wrong length.".formatted(tag));
             }
             previous = tag;
         }

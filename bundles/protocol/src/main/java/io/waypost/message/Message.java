@@ -10,6 +10,7 @@ import io.waypost.bytes.ByteWriter;
 import io.waypost.text.Printable;
 import io.waypost.text.Utf8;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -111,6 +112,10 @@ public final class Message {
 
     public void writeTo(ByteWriter out) {
         out.write(encoded, start, encoded.length);
+    }
+
+    public void writeBody(ByteWriter out) {
+        out.write(encoded, bodyStart, encoded.length);
     }
 
     /** Writes it after its length, for where it is not last. */
@@ -253,8 +258,24 @@ public final class Message {
         return envelopeText(Envelope.REPLY_TO);
     }
 
+    /** After this a hub no longer hands it out as a retained message, or to an MQTT client. */
+    public Optional<Instant> expires() {
+        return extension(Envelope.EXPIRES).map(bytes -> Instant.ofEpochMilli(ByteReader.longAt(bytes, 0)));
+    }
+
+    public int flags() {
+        return encoded[start] == 0 ? 0 : Envelope.flagsAt(new ByteReader(), encoded, start);
+    }
+
+    /** The field of that tag in its {@link Envelope}. */
+    public Optional<byte[]> extension(int tag) {
+        return encoded[start] == 0
+                ? Optional.empty()
+                : Optional.ofNullable(envelope().get(tag));
+    }
+
     private Optional<String> envelopeText(int tag) {
-        return Optional.ofNullable(envelope().get(tag)).map(bytes -> new String(bytes, UTF_8));
+        return extension(tag).map(bytes -> new String(bytes, UTF_8));
     }
 
     private SortedMap<Integer, byte[]> envelope() {
@@ -282,6 +303,8 @@ public final class Message {
     public Builder toBuilder() {
         Builder builder = builder().attributes(attributes()).body(body());
         builder.envelope.putAll(envelope());
+        // They would hide any change to the attributes.
+        builder.envelope.remove(Envelope.USER_PROPERTIES);
         return builder;
     }
 
@@ -334,19 +357,26 @@ public final class Message {
         }
 
         public Builder contentType(String type) {
-            return field(Envelope.CONTENT_TYPE, type);
+            return extension(Envelope.CONTENT_TYPE, Utf8.encode(type));
         }
 
         public Builder correlation(String id) {
-            return field(Envelope.CORRELATION, id);
+            return extension(Envelope.CORRELATION, Utf8.encode(id));
         }
 
         public Builder replyTo(String name) {
-            return field(Envelope.REPLY_TO, name);
+            return extension(Envelope.REPLY_TO, Utf8.encode(name));
         }
 
-        private Builder field(int tag, String text) {
-            envelope.put(tag, Utf8.encode(text));
+        public Builder expires(Instant end) {
+            return extension(
+                    Envelope.EXPIRES,
+                    new ByteWriter(Long.BYTES).writeLong(end.toEpochMilli()).toArray());
+        }
+
+        /** Sets the envelope's field of that tag. See {@link Envelope}. */
+        public Builder extension(int tag, byte[] value) {
+            envelope.put(tag, value);
             return this;
         }
 

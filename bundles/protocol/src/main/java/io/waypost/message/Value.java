@@ -17,6 +17,7 @@ import io.waypost.bytes.ByteWriter;
 import io.waypost.bytes.RollingHash;
 import io.waypost.text.Utf8;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,10 +34,14 @@ public final class Value {
 
     private static final byte[] NOTHING = {};
 
+    private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
+    private static final int LONGEST_DECIMAL = 64;
+
     private byte[] array = NOTHING;
     private int tag;
     private int from;
     private int to;
+    private boolean untyped;
 
     /** Takes anything that an attribute can hold. */
     public static Value of(@Nullable Object value) {
@@ -99,6 +104,42 @@ public final class Value {
         if (array != bytes) {
             array = bytes;
         }
+    }
+
+    /** Says whether any text that it is pointed at from now on is {@link Envelope#UNTYPED}. */
+    public Value setUntyped(boolean isUntyped) {
+        untyped = isUntyped;
+        return this;
+    }
+
+    /** The number or boolean that untyped text spells, or else this value itself. */
+    public Value scalar() {
+        return untyped && tag == TEXT && length() <= LONGEST_DECIMAL ? spelled() : this;
+    }
+
+    private Value spelled() {
+        String text = new String(array, from, length(), UTF_8);
+        if (text.equals("true") || text.equals("false")) {
+            return of(text.equals("true"));
+        }
+        if (!DECIMAL.matcher(text).matches()) {
+            return this;
+        }
+        try {
+            return of(Long.parseLong(text));
+        } catch (NumberFormatException e) {
+            return of(Double.parseDouble(text));
+        }
+    }
+
+    /** Whether it is a number or a boolean. */
+    public boolean isScalar() {
+        return isNumber() || tag == FALSE || tag == TRUE;
+    }
+
+    /** A value to point at the elements of this list. */
+    public Value newElement() {
+        return new Value().setUntyped(untyped);
     }
 
     /** Lets go of the array, which may be large. */
@@ -184,9 +225,14 @@ public final class Value {
             case NULL -> other.tag == NULL ? 0 : UNORDERED;
             case FALSE, TRUE -> other.tag == FALSE || other.tag == TRUE ? tag - other.tag : UNORDERED;
             case INTEGER, DOUBLE -> other.isNumber() ? compareNumbers(other) : UNORDERED;
-            case TEXT, BYTES -> other.tag == tag ? compareContent(other) : UNORDERED;
+            case TEXT, BYTES -> other.tag == tag ? compareContent(other) : compareAsScalar(other);
             default -> UNORDERED;
         };
+    }
+
+    private int compareAsScalar(Value other) {
+        Value scalar = other.isScalar() ? scalar() : this;
+        return scalar.isScalar() ? scalar.compareWith(other) : UNORDERED;
     }
 
     private int compareNumbers(Value other) {
@@ -264,7 +310,7 @@ public final class Value {
 
     /** Whether this is a list with an equal element. */
     public boolean has(Value wanted) {
-        Value element = new Value();
+        Value element = newElement();
         for (int at = from; isList() && at < to; at = element.to) {
             if (element.pointAt(array, at).compareWith(wanted) == 0) {
                 return true;

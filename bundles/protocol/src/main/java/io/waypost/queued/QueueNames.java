@@ -82,6 +82,11 @@ public final class QueueNames {
         return name;
     }
 
+    /** Whether a gateway keeps that queue for its clients. Nobody else can use one. */
+    public static boolean isGateways(String queue) {
+        return queue.startsWith("$");
+    }
+
     /** Where the messages that a queue gives up go. */
     public static String deadLettersOf(String queue) {
         return queue + DEAD;

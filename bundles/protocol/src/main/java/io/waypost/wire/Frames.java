@@ -61,6 +61,7 @@ public final class Frames {
     public static final int PUT = 41;
     public static final int CONSUME = 42;
     public static final int CANCEL = 43;
+    public static final int RECALL = 50;
 
     /** The ticket of a LETTER that wants no answer. */
     public static final long NO_TICKET = 0;

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * Keys in unsigned order, each with a value. The first byte of a key says whose it is: {@code Q} for the queues. Any thread
+ * Keys in unsigned order, each with a value. The first byte of a key says whose it is: {@code Q} for the queues, {@code R} for
+ * retained messages and {@code M} for MQTT. Any thread
  * but an I/O thread may call it, and a call that reads or writes fails with a {@link StoreFailure} while the disk does.
  */
 @ProviderType

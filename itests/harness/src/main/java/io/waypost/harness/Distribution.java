@@ -43,6 +43,7 @@ public final class Distribution implements AutoCloseable {
         set("org.ops4j.pax.url.mvn", "org.ops4j.pax.url.mvn.offline", true);
         set("org.ops4j.pax.url.mvn", "org.ops4j.pax.url.mvn.localRepository", home.resolve("empty-repository"));
         set("io.waypost.dispatcher", "listeners", "ka:127.0.0.1:0");
+        set("io.waypost.mqtt", "listeners", "tcp:127.0.0.1:0");
         set("io.waypost.hello", "port", helloPort);
     }
 
@@ -123,11 +124,19 @@ public final class Distribution implements AutoCloseable {
 
     /** That of the first listener of a type. */
     public String address(String type) {
+        return addresses("hub").stream()
+                .filter(address -> address.startsWith(type))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public int mqttPort() {
+        return Integer.parseInt(addresses("mqtt").get(0).replaceFirst(".*:", ""));
+    }
+
+    public List<String> addresses(String protocol) {
         try {
-            return Files.readAllLines(etc().resolve("waypost-hub.addresses")).stream()
-                    .filter(address -> address.startsWith(type))
-                    .findFirst()
-                    .orElseThrow();
+            return Files.readAllLines(etc().resolve("waypost-%s.addresses".formatted(protocol)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

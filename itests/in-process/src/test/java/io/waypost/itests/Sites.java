@@ -29,7 +29,7 @@ final class Sites implements AfterEachCallback {
         return start(TestHub.withQueues(), name);
     }
 
-    private TestHub start(TestHub hub, String name) throws IOException {
+    TestHub start(TestHub hub, String name) throws IOException {
         hub.named(name).beforeEach(null);
         hubs.add(hub);
         hub.addUser("link", "hub");

@@ -17,6 +17,7 @@ import io.waypost.dispatcher.internal.Dispatcher;
 import io.waypost.harness.Distribution;
 import io.waypost.message.Message;
 import io.waypost.mina.MinaTransport;
+import io.waypost.mqtt.internal.Mqtt;
 import io.waypost.overlay.internal.Overlay;
 import io.waypost.queue.internal.QueueService;
 import io.waypost.siena.internal.SienaFilters;
@@ -75,12 +76,16 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
     RocksStore store;
     QueueService queues;
     Overlay overlay;
+    Mqtt mqtt;
     UnaryOperator<Store> storeWrapper = UnaryOperator.identity();
     Path dataDirectory;
     private final Map<String, Object> queueSettings = new HashMap<>();
     private final Map<String, Object> overlaySettings = new HashMap<>();
     private boolean withQueues;
     private boolean withOverlay;
+    private boolean withMqtt;
+    private final Map<String, Object> mqttSettings =
+            new HashMap<>(Map.of("listeners", "tcp:127.0.0.1:" + Distribution.freePort()));
     private MinaTransport transport;
     private final Map<String, Object> settings =
             new HashMap<>(Map.of("listeners", "ka:127.0.0.1:" + Distribution.freePort()));
@@ -107,6 +112,11 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
         }
         if (withOverlay) {
             startOverlay();
+        }
+        if (withMqtt) {
+            mqtt = new Mqtt(dispatcher.gateways(), store, mqttSettings);
+            dispatcher.extensions().actions.put(mqtt, Map.of("service.ranking", ActionHandler.BUILT_IN_RANKING));
+            dispatcher.status().sources().add(mqtt);
         }
     }
 
@@ -150,6 +160,22 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
         return hub;
     }
 
+    static TestHub withMqtt() {
+        TestHub hub = withQueues();
+        hub.withMqtt = true;
+        return hub;
+    }
+
+    void setForMqtt(String key, Object value) {
+        mqttSettings.put(key, value);
+        mqtt.configure(mqttSettings);
+    }
+
+    int mqttPort() {
+        return Address.parse(((String) mqtt.figures().get("mqttListeners")).split(", ")[0])
+                .port();
+    }
+
     void restart() {
         stop();
         start();
@@ -169,6 +195,7 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
         queues.setFilters(filters);
         queues.setOtherHubs(dispatcher.otherHubs());
         broker.setKeeper(queues);
+        broker.setStore(store);
         dispatcher.extensions().events.add(queues);
         dispatcher.extensions().actions.put(queues, Map.of("service.ranking", ActionHandler.BUILT_IN_RANKING));
         dispatcher.extensions().add(queues);
@@ -181,6 +208,7 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
         dispatcher.extensions().actions.remove(queues);
         dispatcher.extensions().events.remove(queues);
         broker.unsetKeeper(queues);
+        broker.unsetStore(store);
         queues.close();
     }
 
@@ -192,6 +220,9 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
 
     /** Returns whether the shutdown finished. */
     boolean stop() {
+        if (withMqtt) {
+            mqtt.close();
+        }
         if (withOverlay) {
             stopOverlay();
         }

@@ -17,6 +17,9 @@ public @interface BrokerConfig {
     @Range(min = 0, max = 1L << 40)
     long subscriptionBudgetBytes() default 0;
 
+    @Range(min = 0, max = 1L << 40)
+    long retainedBudgetBytes() default 0;
+
     @Range(max = 1 << 20)
     int maxFilterBytes() default 65_536;
 

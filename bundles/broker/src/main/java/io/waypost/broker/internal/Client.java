@@ -34,6 +34,9 @@ final class Client {
     @Nullable
     MissedReport missed;
 
+    /** Used likewise. */
+    Recalling.Progress recalled = Recalling.Progress.NONE;
+
     /** The crossing that has been told of its subscriptions. Guarded by this client's lock. */
     @Nullable
     Crossing toldOf;

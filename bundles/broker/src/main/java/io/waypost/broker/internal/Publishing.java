@@ -12,9 +12,11 @@ import io.waypost.dispatcher.Request;
 import io.waypost.dispatcher.Session;
 import io.waypost.dispatcher.access.Operation;
 import io.waypost.filter.Content;
+import io.waypost.message.Envelope;
 import io.waypost.message.Message;
 import io.waypost.text.Printable;
 import io.waypost.topic.TopicName;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +38,11 @@ final class Publishing {
 
     private final Registry registry;
     private final Keeping keeping;
+    private final Retained retained;
     private volatile boolean echo;
 
-    Publishing(Registry registry, Keeping keeping) {
+    Publishing(Registry registry, Keeping keeping, Retained retained) {
+        this.retained = retained;
         this.registry = registry;
         this.keeping = keeping;
     }
@@ -74,20 +78,26 @@ final class Publishing {
         checkAllowed(sender.session, topic);
         request.messageLimits().check(frame);
 
+        int end = frame.limit();
+        int flags = Envelope.flagsAt(frame, bytes, messageStart);
+        if ((flags & Envelope.RECALLED) != 0) {
+            throw ErrorCode.INVALID.because("Only the hub may mark a message as recalled.");
+        }
+        // A copy here would go stale whenever this hub did not want the topic.
+        boolean retains = (flags & Envelope.RETAIN) != 0 && !sender.isHub;
+        if (retains && !retained.prepare(request.isOffloaded())) {
+            return false;
+        }
         if (!hooks.seePublications()) {
-
-            return route(request, sender, bytes, from, frame.limit(), null);
+            return route(request, sender, bytes, from, end, retains, null);
         }
         String name = topic.toString();
-        Message message = consult(
-                request,
-                hooks,
-                sender,
-                name,
-                Message.readChecked(frame.wrap(bytes, messageStart, frame.limit()), null));
+        Message message =
+                consult(request, hooks, sender, name, Message.readChecked(frame.wrap(bytes, messageStart, end), null));
         byte[] plain = payload(name, message);
 
-        return route(request, sender, plain, 0, plain.length, conversion(request, hooks, name, message, plain));
+        return route(
+                request, sender, plain, 0, plain.length, retains, conversion(request, hooks, name, message, plain));
     }
 
     private static void checkAllowed(Session sender, TopicName topic) {
@@ -106,7 +116,13 @@ final class Publishing {
 
     /** Returns false, having done nothing, if filters need more time than it has. */
     private boolean route(
-            Request request, Client sender, byte[] bytes, int from, int to, @Nullable Conversion conversion) {
+            Request request,
+            Client sender,
+            byte[] bytes,
+            int from,
+            int to,
+            boolean retains,
+            @Nullable Conversion conversion) {
         Matches matches = sender.matches;
         matches.find(registry.index);
         if (!matches.findFiltered(registry.engines.current(), bytes, from, to, !request.isOffloaded())) {
@@ -116,14 +132,30 @@ final class Publishing {
         if (claim == Keeper.Claim.OFFLOAD) {
             return false;
         }
+        Retained.Kept kept = retains ? admit(sender, bytes, from, to) : null;
         Crossing crossing = registry.crossing();
         // Its own hub has sent it to all that want it.
         int hubs = crossing == null || sender.isHub ? 0 : crossing.send(request, matches.topic, bytes, from, to);
         if (hubs == Crossing.OFFLOAD) {
             return false;
         }
-        claim.settle(request, hubs + deliver(request, sender, bytes, from, to, conversion));
+        if (!retains) {
+            claim.settle(request, hubs + deliver(request, sender, bytes, from, to, conversion));
+            return true;
+        }
+        CompletableFuture<Boolean> written = retained.set(matches.topic.toString(), kept);
+        // Whoever has subscribed since the first look may have been given the message that this one replaces.
+        matches.find(registry.index);
+        matches.findFiltered(registry.engines.current(), bytes, from, to, false);
+        Joint answer = new Joint(request);
+        claim.settle(answer, hubs + deliver(request, sender, bytes, from, to, conversion));
+        retained.answerAfter(written, answer);
         return true;
+    }
+
+    private Retained.@Nullable Kept admit(Client sender, byte[] bytes, int from, int to) {
+        ByteReader in = new ByteReader().wrap(bytes, from, to);
+        return retained.admit(in.readText(), sender.session.sender(), Message.readChecked(in, null));
     }
 
     /** Returns how many clients it reached. */

@@ -25,12 +25,14 @@ import io.waypost.dispatcher.config.Settings;
 import io.waypost.filter.Filter;
 import io.waypost.message.Message;
 import io.waypost.queued.BoundTopics;
+import io.waypost.store.Store;
 import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Frames;
 import io.waypost.wire.HubFrames;
 import io.waypost.wire.Installation;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -62,6 +64,8 @@ public final class TopicBroker
     private final Settings<BrokerConfig> settings = new Settings<>(BrokerConfig.class, BrokerConfig.PID, Map.of());
     private final Registry registry = new Registry();
     private final Keeping keeping;
+    private final Retained retained = new Retained();
+    private final Recalling recalling = new Recalling(registry, retained);
     private final Publishing publishing;
     private final Subscribing subscribing = new Subscribing(registry);
     private final SubscriptionActions actions = new SubscriptionActions(registry);
@@ -79,7 +83,7 @@ public final class TopicBroker
 
     public TopicBroker(Installation installation, Map<String, Object> properties) {
         keeping = new Keeping(BoundTopics.of(installation));
-        publishing = new Publishing(registry, keeping);
+        publishing = new Publishing(registry, keeping, retained);
         configure(properties);
     }
 
@@ -92,6 +96,10 @@ public final class TopicBroker
                 budget > 0 ? budget : Runtime.getRuntime().maxMemory() / 4);
         registry.engines.setMaxFilterBytes(config.maxFilterBytes());
         publishing.setEcho(config.echo());
+        retained.setBudget(
+                config.retainedBudgetBytes() > 0
+                        ? config.retainedBudgetBytes()
+                        : Runtime.getRuntime().maxMemory() / 8);
         changeHooks(() -> {
             required.clear();
             required.addAll(List.of(config.requiredHooks()));
@@ -113,7 +121,7 @@ public final class TopicBroker
 
     @Override
     public Set<Integer> frameTypes() {
-        return Set.of(Frames.PUBLISH, Frames.SUBSCRIBE, Frames.UNSUBSCRIBE, HubFrames.MISSED);
+        return Set.of(Frames.PUBLISH, Frames.SUBSCRIBE, Frames.UNSUBSCRIBE, Frames.RECALL, HubFrames.MISSED);
     }
 
     @Override
@@ -126,6 +134,7 @@ public final class TopicBroker
         return switch (type) {
             case Frames.PUBLISH -> publishing.publish(request, frame, current);
             case Frames.SUBSCRIBE -> subscribing.subscribe(request, frame, current);
+            case Frames.RECALL -> recalling.recall(request, frame, current);
             default -> subscribing.unsubscribe(request, frame, current);
         };
     }
@@ -218,6 +227,15 @@ public final class TopicBroker
         keeping.lose(keeper);
     }
 
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = DYNAMIC)
+    public void setStore(Store store) {
+        retained.use(store);
+    }
+
+    public void unsetStore(Store store) {
+        retained.lose(store);
+    }
+
     private void changeEngine(@Nullable FilterEngine engine) {
         registry.engines.use(engine);
         for (Client client : registry.clients()) {
@@ -236,7 +254,9 @@ public final class TopicBroker
 
     @Override
     public Map<String, Object> figures() {
-        return Map.of("subscriptions", registry.count());
+        Map<String, Object> figures = new HashMap<>(retained.figures());
+        figures.put("subscriptions", registry.count());
+        return figures;
     }
 
     @Override

@@ -68,6 +68,9 @@ public final class Sub implements Verb, Listener, SequenceListener {
             description = "Follows the sequence apart for each of its values.")
     private @Nullable String per;
 
+    @Option(names = "--retained", description = "Starts with the retained messages that match.")
+    private boolean retained;
+
     @Mixin
     private Feed feed = new Feed();
 
@@ -94,10 +97,15 @@ public final class Sub implements Verb, Listener, SequenceListener {
             throw ErrorCode.INVALID.because("--within and --per are for a sequence. Add its later steps with --then.");
         }
         Filter filter = filterOf(where);
-        return hub -> hub.subscribe(patterns, List.of(filter), this);
+        return hub -> hub.subscribe(patterns, List.of(filter), this).stream()
+                .filter(subscription -> retained)
+                .forEach(subscription -> Terminal.await(subscription.recall()));
     }
 
     private Consumer<Hub> forSequence() {
+        if (retained) {
+            throw ErrorCode.INVALID.because("A sequence is of live messages, and takes no --retained.");
+        }
         if (where == null) {
             throw ErrorCode.INVALID.because("--then needs --where, which is the first step.");
         }

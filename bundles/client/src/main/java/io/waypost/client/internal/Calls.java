@@ -95,6 +95,11 @@ final class Calls {
         requests.send(type, head, message, NO_BYTES, pending);
     }
 
+    CompletableFuture<Integer> recall(int subscription) {
+        return forUser(
+                requests.request(Frames.RECALL, new ByteWriter().writeVarint(subscription), false), Integer.class);
+    }
+
     private void checkLive(int bytes) {
         if (bytes > longestLive) {
             throw ErrorCode.LIMIT.because(

@@ -18,6 +18,7 @@ import io.waypost.client.SubscribeOption;
 import io.waypost.client.Subscription;
 import io.waypost.filter.Filter;
 import io.waypost.filter.Sequence;
+import io.waypost.message.Envelope;
 import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
 import io.waypost.text.Utf8;
@@ -75,7 +76,7 @@ public final class ClientHub implements Hub {
 
     @Override
     public void publish(String topic, Message message) {
-        calls.publish(topic, message, Calls.NO_BYTES, null);
+        calls.publish(topic, marked(message, 0), Calls.NO_BYTES, null);
     }
 
     @Override
@@ -85,6 +86,22 @@ public final class ClientHub implements Hub {
 
     @Override
     public CompletableFuture<Integer> publishConfirmed(String topic, Message message) {
+        return publishMarked(topic, marked(message, 0));
+    }
+
+    @Override
+    public CompletableFuture<Integer> retain(String topic, Message message) {
+        return publishMarked(topic, marked(message, Envelope.RETAIN));
+    }
+
+    /** A message that is passed on does not stay retained. */
+    private static Message marked(Message message, int retain) {
+        int flags = message.flags();
+        int wanted = (flags & ~(Envelope.RETAIN | Envelope.RECALLED)) | retain;
+        return wanted == flags ? message : Envelope.withFlags(message, wanted);
+    }
+
+    private CompletableFuture<Integer> publishMarked(String topic, Message message) {
         Pending pending = new Pending();
         calls.publish(topic, message, Calls.NO_BYTES, pending);
         return calls.forUser(pending, Integer.class);

@@ -5,6 +5,7 @@ import io.waypost.client.Subscription;
 import io.waypost.filter.Filter;
 import io.waypost.wire.Frames;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** A subscription as the client keeps it, to route its deliveries and to restore it. */
 final class ClientSubscription extends Standing implements Subscription {
@@ -76,6 +77,11 @@ final class ClientSubscription extends Standing implements Subscription {
     @Override
     public long resume() {
         return owner.setSuspended(this, false);
+    }
+
+    @Override
+    public CompletableFuture<Integer> recall() {
+        return owner.recall(this);
     }
 
     @Override

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Makes and ends one client's subscriptions. Any thread may call it. */
@@ -121,6 +122,10 @@ final class Subscriptions {
     }
 
     /** Returns how many messages the hub has skipped, or 0 if it is away and so has forgotten. */
+    CompletableFuture<Integer> recall(ClientSubscription subscription) {
+        return calls.recall(subscription.id);
+    }
+
     long setSuspended(ClientSubscription subscription, boolean suspended) {
         List<Pending> sent = new ArrayList<>();
         try {

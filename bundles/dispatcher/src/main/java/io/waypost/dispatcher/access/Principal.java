@@ -1,5 +1,7 @@
 package io.waypost.dispatcher.access;
 
+import io.waypost.message.Message;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -30,6 +32,19 @@ public record Principal(String user, Kind kind, Set<String> roles, String proof)
 
     public Principal {
         roles = Set.copyOf(roles);
+    }
+
+    /** Reads what {@link #toMessage} writes. */
+    public static Principal of(Message stored) {
+        return new Principal(
+                stored.string("user"),
+                Kind.valueOf(stored.string("kind")),
+                Set.copyOf(stored.list("roles", String.class)),
+                stored.string("proof"));
+    }
+
+    public Message toMessage() {
+        return Message.of(Map.of("user", user, "kind", kind.name(), "roles", roles, "proof", proof));
     }
 
     public static Principal anonymous() {

@@ -4,6 +4,7 @@ import io.waypost.ErrorCode;
 import io.waypost.dispatcher.StatusSource;
 import io.waypost.dispatcher.config.FileWatch;
 import io.waypost.dispatcher.config.Settings;
+import io.waypost.dispatcher.gateway.Gateways;
 import io.waypost.dispatcher.hubs.OtherHubs;
 import io.waypost.dispatcher.internal.extension.Extensions;
 import io.waypost.dispatcher.internal.listen.ListenerSpec;
@@ -64,6 +65,8 @@ public final class Dispatcher implements StatusSource, LocalTransport {
     private final LastingKeys keys;
     private final Exchange exchange;
     private final Listeners listeners;
+    private final ServerTls tls = new ServerTls();
+    private final GatewayPorts gateways;
     private final StatusReport status;
     private volatile String advertisedHost = "";
 
@@ -82,10 +85,17 @@ public final class Dispatcher implements StatusSource, LocalTransport {
         DispatcherConfig config = settings.apply(properties);
         exchange = new Exchange(transport, keys.pair(), version, limits(config, keys), this::isReady);
         status = new StatusReport(exchange, this, installedParts);
-        listeners = new Listeners(transport, installation.addresses(), exchange::accept);
+        listeners = new Listeners(transport, installation.addresses(), tls, exchange::accept);
+        gateways = new GatewayPorts(transport, installation, exchange, tls);
         extensions().actions.putLast(new HubActions(status, extensions().actions, sessions()));
         apply(config);
-        housekeeping.every(FileWatch.PERIOD, listeners::poll);
+        housekeeping.every(FileWatch.PERIOD, this::poll);
+    }
+
+    private void poll() {
+        boolean tlsChanged = tls.poll();
+        listeners.poll(tlsChanged);
+        gateways.poll(tlsChanged);
     }
 
     private boolean isReady() {
@@ -118,14 +128,11 @@ public final class Dispatcher implements StatusSource, LocalTransport {
         exchange.configure(limits(config, keys));
         extensions().require(List.of(config.requiredExtensions()));
         exchange.memory().configure(budget, config.maxOutboxBytes());
-        listeners.configure(
-                Stream.of(config.listeners())
-                        .map(text -> ListenerSpec.parse(text).shifted(Installation.portOffset()))
-                        .toList(),
-                new ServerTls.Source(
-                        new Pem.Credentials(etc.resolve(config.tlsCertificate()), etc.resolve(config.tlsKey())),
-                        config.tlsClientCa().isEmpty() ? null : etc.resolve(config.tlsClientCa())),
-                advertisedHost);
+        tls.configure(new ServerTls.Source(
+                new Pem.Credentials(etc.resolve(config.tlsCertificate()), etc.resolve(config.tlsKey())),
+                config.tlsClientCa().isEmpty() ? null : etc.resolve(config.tlsClientCa())));
+        listeners.configure(List.of(config.listeners()), advertisedHost);
+        gateways.poll(true);
     }
 
     private static Limits limits(DispatcherConfig config, LastingKeys keys) {
@@ -154,6 +161,10 @@ public final class Dispatcher implements StatusSource, LocalTransport {
 
     public OtherHubs otherHubs() {
         return exchange.otherHubs();
+    }
+
+    public Gateways gateways() {
+        return gateways;
     }
 
     public StatusReport status() {
@@ -197,6 +208,7 @@ public final class Dispatcher implements StatusSource, LocalTransport {
                         keys.problems(),
                         settings.problems(),
                         listeners.problems(),
+                        tls.problems(),
                         extensions().problems())
                 .flatMap(List::stream)
                 .toList();

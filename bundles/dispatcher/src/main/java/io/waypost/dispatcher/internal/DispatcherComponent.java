@@ -13,6 +13,7 @@ import io.waypost.dispatcher.StatusSource;
 import io.waypost.dispatcher.access.Authenticator;
 import io.waypost.dispatcher.access.Authorizer;
 import io.waypost.dispatcher.access.LoginInterceptor;
+import io.waypost.dispatcher.gateway.Gateways;
 import io.waypost.dispatcher.hubs.OtherHubs;
 import io.waypost.dispatcher.internal.session.SessionControl;
 import io.waypost.dispatcher.internal.status.HubBean;
@@ -72,6 +73,10 @@ import org.slf4j.LoggerFactory;
         namespace = "osgi.service",
         attribute = "objectClass:List<String>=io.waypost.dispatcher.hubs.OtherHubs",
         effective = "active")
+@Capability(
+        namespace = "osgi.service",
+        attribute = "objectClass:List<String>=io.waypost.dispatcher.gateway.Gateways",
+        effective = "active")
 public final class DispatcherComponent {
 
     private static final Logger LOG = LoggerFactory.getLogger(DispatcherComponent.class);
@@ -96,6 +101,7 @@ public final class DispatcherComponent {
         registrations.add(context.registerService(HubStatus.class, dispatcher.status(), null));
         registrations.add(context.registerService(Sessions.class, new SessionsForEachBundle(dispatcher), null));
         registrations.add(context.registerService(OtherHubs.class, dispatcher.otherHubs(), null));
+        registrations.add(context.registerService(Gateways.class, dispatcher.gateways(), null));
         starter.after(Duration.ZERO, this::offerOnceReady);
     }
 

@@ -36,7 +36,9 @@ final class Access {
     }
 
     static boolean allows(Session session, Operation operation, String name) {
-        return session.permissions().allows(operation, TopicName.of(name));
+        return QueueNames.isGateways(name)
+                ? session.isTranslated()
+                : session.permissions().allows(operation, TopicName.of(name));
     }
 
     static void check(Session session, Operation operation, String name) {
@@ -67,6 +69,15 @@ final class Access {
                 () -> name.isMailbox() || allows(session, Operation.CREATE, name.text())
                         ? Optional.empty()
                         : Optional.of(Operation.CREATE.denial(session.principal(), name.text())));
+    }
+
+    /** A gateway's queue that has gone must not come back empty. */
+    static Caller user(Session session, Name name) {
+        return QueueNames.isGateways(name.text())
+                ? new Caller(
+                        session.principal().user(),
+                        () -> Optional.of(ErrorCode.NOT_FOUND.because("It has been given up.")))
+                : caller(session, name);
     }
 
     /** For a put that has come from another hub, without the right to make its queue. */

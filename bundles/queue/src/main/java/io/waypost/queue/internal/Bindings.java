@@ -11,6 +11,7 @@ import io.waypost.dispatcher.access.Permissions;
 import io.waypost.queue.internal.engine.Binding;
 import io.waypost.queue.internal.engine.BindingListener;
 import io.waypost.queued.BoundTopics;
+import io.waypost.queued.QueueNames;
 import io.waypost.text.Printable;
 import io.waypost.topic.TopicName;
 import java.util.HashMap;
@@ -154,7 +155,10 @@ final class Bindings implements BindingListener {
     private @Nullable Permissions permissionsOf(Binding binding) {
         try {
             Permissions permissions = access.authorizer().permissionsOf(binding.creator());
-            return permissions.allows(Operation.PUT, TopicName.of(binding.queueName())) ? permissions : NOTHING;
+            return QueueNames.isGateways(binding.queueName())
+                            || permissions.allows(Operation.PUT, TopicName.of(binding.queueName()))
+                    ? permissions
+                    : NOTHING;
         } catch (WaypostException e) {
             return e.code() == ErrorCode.LOGIN_FAILED ? NOTHING : null;
         }

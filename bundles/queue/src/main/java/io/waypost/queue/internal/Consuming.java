@@ -66,7 +66,7 @@ final class Consuming {
         Recipient recipient = new SessionRecipient(session, inbox, name);
         engine.submit(
                 request.defer(0),
-                queues -> queues.takers.add(session, inbox, name, Access.caller(session, name), terms, recipient));
+                queues -> queues.takers.add(session, inbox, name, Access.user(session, name), terms, recipient));
         return true;
     }
 

@@ -118,7 +118,7 @@ final class QueueActions {
         String filter = selectors.textToStore(request.has("filter") ? request.string("filter") : "");
         Principal creator = access.authorizer().lasting(session.principal());
         return queues -> Message.of(
-                "created", queues.management.bind(name, Access.caller(session, name), pattern, filter, creator));
+                "created", queues.management.bind(name, Access.user(session, name), pattern, filter, creator));
     }
 
     private static Function<Queues, Message> unbind(Session session, Name name, Message request) {

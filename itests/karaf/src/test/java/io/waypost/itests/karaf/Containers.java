@@ -58,6 +58,7 @@ final class Containers {
                     "etc/org.apache.karaf.management.cfg", "rmiServerPort", "" + Distribution.freePort()),
             vmOptions(
                     "-Dio.waypost.dispatcher.listeners=ka:127.0.0.1:0",
+                    "-Dio.waypost.mqtt.listeners=tcp:127.0.0.1:0",
                     "-Dio.waypost.hello.port=" + Distribution.freePort(),
                     "-XX:TieredStopAtLevel=1",
                     "-Djava.security.manager=allow",

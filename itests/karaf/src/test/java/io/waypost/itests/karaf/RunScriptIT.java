@@ -25,10 +25,16 @@ class RunScriptIT {
         ProcessBuilder builder = new ProcessBuilder(words).directory(checkout.toFile());
         builder.environment()
                 .putAll(Map.of(
-                        "IO_WAYPOST_DISPATCHER_LISTENERS", "ka:127.0.0.1:0",
-                        "ORG_APACHE_KARAF_SHELL_SSHPORT", "" + Distribution.freePort(),
-                        "ORG_APACHE_KARAF_MANAGEMENT_RMIREGISTRYPORT", "" + Distribution.freePort(),
-                        "ORG_APACHE_KARAF_MANAGEMENT_RMISERVERPORT", "" + Distribution.freePort()));
+                        "IO_WAYPOST_DISPATCHER_LISTENERS",
+                        "ka:127.0.0.1:0",
+                        "IO_WAYPOST_MQTT_LISTENERS",
+                        "tcp:127.0.0.1:0",
+                        "ORG_APACHE_KARAF_SHELL_SSHPORT",
+                        "" + Distribution.freePort(),
+                        "ORG_APACHE_KARAF_MANAGEMENT_RMIREGISTRYPORT",
+                        "" + Distribution.freePort(),
+                        "ORG_APACHE_KARAF_MANAGEMENT_RMISERVERPORT",
+                        "" + Distribution.freePort()));
         return builder;
     }
 

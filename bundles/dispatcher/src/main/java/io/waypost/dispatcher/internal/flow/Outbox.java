@@ -2,6 +2,7 @@ package io.waypost.dispatcher.internal.flow;
 
 import io.waypost.bytes.ByteWriter;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,7 @@ public final class Outbox {
     private @Nullable Chunk head;
     private @Nullable Chunk tail;
     private volatile long weight;
+    private volatile @Nullable Outbox answers;
     private long lastRound;
     private long deliveries;
     private long sentBytes;
@@ -33,14 +35,28 @@ public final class Outbox {
         this.memory = memory;
     }
 
+    /** From now on, all but deliveries go to the outbox that this returns, which counts towards this one's weight. */
+    public Outbox separateAnswers() {
+        Outbox separate = new Outbox(memory);
+        answers = separate;
+        return separate;
+    }
+
     public synchronized void add(byte[] frame, int length) {
-        if (!sealed) {
+        Outbox separate = answers;
+        if (!sealed && separate != null) {
+            separate.add(frame, length);
+        } else if (!sealed) {
             copy(frame, 0, length);
         }
     }
 
+    /** They may hold stamps, so the next delivery brings its own. */
     public synchronized void add(ByteWriter frames, int messages) {
-        add(frames.array(), frames.size());
+        if (!sealed) {
+            copy(frames.array(), 0, frames.size());
+        }
+        lastRound = 0;
         deliveries += messages;
     }
 
@@ -143,6 +159,7 @@ public final class Outbox {
     /** Gives back all memory, once the transport has finished with it. */
     public synchronized void discard() {
         sealed = true;
+        Optional.ofNullable(answers).ifPresent(Outbox::discard);
         while (head != null) {
             remove(head);
         }
@@ -164,11 +181,12 @@ public final class Outbox {
 
     /** The memory that it holds. */
     public long weight() {
-        return weight;
+        Outbox separate = answers;
+        return separate == null ? weight : weight + separate.weight;
     }
 
     public Memory.Level level() {
-        return memory.levelOf(weight);
+        return memory.levelOf(weight());
     }
 
     public synchronized long deliveries() {

@@ -11,6 +11,7 @@ import io.waypost.transport.Address;
 import io.waypost.transport.Connection;
 import io.waypost.transport.Endpoint;
 import io.waypost.transport.Transport;
+import io.waypost.wire.Installation;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,7 +39,7 @@ public final class Listeners implements AutoCloseable {
     private final Transport transport;
     private final Greeter endpoints;
     private final Path addressFile;
-    private final ServerTls tls = new ServerTls();
+    private final ServerTls tls;
     private final Map<Address, Transport.Port> open = new LinkedHashMap<>();
     private final Map<Address, String> failures = new LinkedHashMap<>();
     private volatile Map<Address, ListenerSpec> wanted = Map.of();
@@ -47,16 +47,19 @@ public final class Listeners implements AutoCloseable {
     private String advertisedHost = "";
     private int polls;
 
-    public Listeners(Transport transport, Path addressFile, Greeter endpoints) {
+    public Listeners(Transport transport, Path addressFile, ServerTls tls, Greeter endpoints) {
+        this.tls = tls;
         this.transport = transport;
         this.addressFile = addressFile;
         this.endpoints = endpoints;
     }
 
-    public synchronized void configure(List<ListenerSpec> listeners, ServerTls.Source files, String advertised) {
+    public synchronized void configure(List<String> listeners, String advertised) {
         advertisedHost = advertised;
         Map<Address, ListenerSpec> next = new LinkedHashMap<>();
-        listeners.forEach(listener -> next.put(listener.address(), listener));
+        listeners.stream()
+                .map(text -> ListenerSpec.parse(text).shifted(Installation.portOffset()))
+                .forEach(listener -> next.put(listener.address(), listener));
         for (Address address : List.copyOf(open.keySet())) {
             ListenerSpec listener = next.get(address);
             if (listener == null
@@ -67,12 +70,12 @@ public final class Listeners implements AutoCloseable {
         }
         wanted = next;
         failures.clear();
-        tls.configure(files);
+
         openMissing();
     }
 
-    public synchronized void poll() {
-        if (tls.poll() || ++polls % POLLS_BETWEEN_RETRIES == 0) {
+    public synchronized void poll(boolean tlsChanged) {
+        if (tlsChanged || ++polls % POLLS_BETWEEN_RETRIES == 0) {
             openMissing();
         }
     }
@@ -194,8 +197,7 @@ public final class Listeners implements AutoCloseable {
     }
 
     public synchronized List<String> problems() {
-        return Stream.concat(failures.values().stream(), tls.problems().stream())
-                .toList();
+        return List.copyOf(failures.values());
     }
 
     /** Leaves the connections open, and the address file for clients that wait for the hub's return. */
@@ -203,5 +205,6 @@ public final class Listeners implements AutoCloseable {
     public synchronized void close() {
         open.values().forEach(Transport.Port::close);
         open.clear();
+        wanted = Map.of();
     }
 }

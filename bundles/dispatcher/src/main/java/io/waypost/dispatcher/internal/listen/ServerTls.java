@@ -36,7 +36,7 @@ public final class ServerTls {
     private volatile @Nullable Loaded loaded;
     private volatile String failure = "";
 
-    synchronized void configure(Source files) {
+    public synchronized void configure(Source files) {
         if (!files.equals(source) || watch.hasChanged()) {
             source = files;
             watch = new FileWatch(Stream.of(files.own.certificate(), files.own.key(), files.clientAuthority)
@@ -47,7 +47,7 @@ public final class ServerTls {
     }
 
     /** Returns whether the files have changed. */
-    synchronized boolean poll() {
+    public synchronized boolean poll() {
         if (source == null || !watch.hasSettledOnChange()) {
             return false;
         }
@@ -100,7 +100,7 @@ public final class ServerTls {
         return current;
     }
 
-    List<String> problems() {
+    public List<String> problems() {
         Loaded current = loaded;
         if (current == null) {
             return List.of();

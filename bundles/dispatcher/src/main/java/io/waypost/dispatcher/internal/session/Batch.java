@@ -169,7 +169,9 @@ final class Batch implements Request {
     }
 
     private static String absence(int type) {
-        if ((type >= Frames.PUBLISH && type <= Frames.UNSUBSCRIBE) || type == HubFrames.MISSED) {
+        if ((type >= Frames.PUBLISH && type <= Frames.UNSUBSCRIBE)
+                || type == HubFrames.MISSED
+                || type == Frames.RECALL) {
             return "The hub's broker is not running. Start the waypost-broker feature.";
         }
         return type <= HubFrames.FORWARD

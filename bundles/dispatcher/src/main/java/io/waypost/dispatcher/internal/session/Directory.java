@@ -65,7 +65,7 @@ final class Directory {
         if (byAddress.remove(session.address()) != null) {
             exit(session, reason.getMessage());
             exchange.extensions.events.tell(listener -> listener.closed(session, reason));
-        } else if (session instanceof EnvoySession) {
+        } else if (session instanceof EnvoySession || session.entrance.equals(Entrance.STAND_IN)) {
             // Handlers may have kept something for it.
             exchange.extensions.events.tell(listener -> listener.closed(session, reason));
         }

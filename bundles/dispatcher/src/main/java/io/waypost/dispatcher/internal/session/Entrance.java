@@ -17,6 +17,9 @@ record Entrance(String origin, InetAddress source, BooleanSupplier anonymousAllo
 
     static final Entrance OVERLAY = new Entrance("overlay", InetAddress.getLoopbackAddress(), () -> false);
 
+    /** For one whom a gateway acts for in its absence. */
+    static final Entrance STAND_IN = new Entrance("gateway", InetAddress.getLoopbackAddress(), () -> true);
+
     static Entrance of(String protocol, InetSocketAddress remote, BooleanSupplier anonymousAllowed) {
         String host = remote.getAddress().getHostAddress();
         return new Entrance(

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
+import io.waypost.dispatcher.access.Principal;
+import io.waypost.dispatcher.gateway.Interpreter;
+import io.waypost.dispatcher.gateway.Visit;
 import io.waypost.dispatcher.hubs.OtherHubs;
 import io.waypost.dispatcher.internal.extension.Extensions;
 import io.waypost.dispatcher.internal.flow.Memory;
@@ -101,12 +104,22 @@ public final class Exchange {
     public Endpoint accept(Connection connection, Address.Type type, BooleanSupplier anonymousAllowed) {
         InetSocketAddress remote = requireNonNull(connection.remote());
         Entrance entrance = Entrance.of(type.keyword(), remote, anonymousAllowed);
-        return open(connection, true, line -> Greeting.remote(this, line, entrance));
+        return open(newLine(connection), true, line -> Greeting.remote(this, line, entrance));
     }
 
     /** Welcomes a bundle, or logs in a client that a bundle speaks for. */
     public Endpoint acceptLocal(Connection connection, LocalTransport.Caller caller) {
-        return open(connection, caller.origin() != null, line -> Greeting.local(this, line, caller));
+        return open(newLine(connection), caller.origin() != null, line -> Greeting.local(this, line, caller));
+    }
+
+    public Visit acceptGuest(
+            String protocol, Connection socket, BooleanSupplier anonymousAllowed, Interpreter interpreter) {
+        return Guest.arrive(
+                this, interpreter, socket, Entrance.of(protocol, requireNonNull(socket.remote()), anonymousAllowed));
+    }
+
+    public Visit actFor(Principal principal, String name, Interpreter interpreter) {
+        return Guest.standIn(this, interpreter, principal, name);
     }
 
     Line newLine(Connection connection) {
@@ -115,8 +128,7 @@ public final class Exchange {
         return line;
     }
 
-    private Endpoint open(Connection connection, boolean limited, Consumer<Line> greeting) {
-        Line line = newLine(connection);
+    Endpoint open(Line line, boolean limited, Consumer<Line> greeting) {
         if (stopping) {
             line.end(shutdown());
         } else if (limited && roster.size() >= limits.maxConnections()) {

@@ -41,6 +41,7 @@ final class Greeting implements Stage {
     private volatile @Nullable CompletableFuture<Principal> verdict;
     private volatile @Nullable LoginCheck check;
     private volatile boolean crowdedOut;
+    private volatile boolean unidentified;
 
     private Greeting(Exchange exchange, Line line, Entrance entrance) {
         this.exchange = exchange;
@@ -68,6 +69,21 @@ final class Greeting implements Stage {
             greeting.enter();
             greeting.offload(() -> greeting.authenticate(answer));
         }
+    }
+
+    /** For a client whose gateway will say who it is. */
+    static Greeting guest(Exchange exchange, Line line, Entrance entrance) {
+        Greeting greeting = new Greeting(exchange, line, entrance);
+        greeting.unidentified = true;
+        greeting.enter();
+        return greeting;
+    }
+
+    void identify(Identity identity) {
+        unidentified = false;
+        Challenge.Opened answer =
+                new Challenge.Opened(identity, UUID.randomUUID().toString(), null);
+        offload(() -> authenticate(answer));
     }
 
     /** Takes one of the places for logins under way. */
@@ -197,7 +213,7 @@ final class Greeting implements Stage {
             line.end(late);
         }
         int seconds = exchange.limits().identifySeconds();
-        if (asked.get() != null && clientTicks.incrementAndGet() > Limits.ticks(seconds)) {
+        if ((unidentified || asked.get() != null) && clientTicks.incrementAndGet() > Limits.ticks(seconds)) {
             line.end(ErrorCode.TIMEOUT.because(
                     "The client did not identify itself within %d s (identifySeconds).".formatted(seconds)));
         }

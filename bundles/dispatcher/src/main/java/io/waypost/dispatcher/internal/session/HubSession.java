@@ -116,6 +116,9 @@ sealed class HubSession implements Session, Stage, Valve.Gauge permits LinkSessi
         if (!enter()) {
             return;
         }
+        if (line.connection instanceof Guest guest) {
+            guest.admit(this);
+        }
         Limits limits = exchange.limits();
         byte[] welcome = new Welcome(
                         sender.hub(),
@@ -208,7 +211,9 @@ sealed class HubSession implements Session, Stage, Valve.Gauge permits LinkSessi
     public void ended(WaypostException cause) {
         // Other clients are shown it, and an extension may have worded it.
         WaypostException reason = cause.code().because(Printable.escape(cause.getMessage()));
-        LOG.info("{} disconnected. {}", this, reason.getMessage());
+        if (!entrance.equals(Entrance.STAND_IN)) {
+            LOG.info("{} disconnected. {}", this, reason.getMessage());
+        }
         if (reason.code() == ErrorCode.PROTOCOL) {
             tally.add(Tally.Count.RECEIVED_CORRUPTED, 1);
         }
@@ -294,6 +299,11 @@ sealed class HubSession implements Session, Stage, Valve.Gauge permits LinkSessi
     @Override
     public boolean isOpen() {
         return line.isOpen();
+    }
+
+    @Override
+    public boolean isTranslated() {
+        return line.connection instanceof Guest;
     }
 
     @Override

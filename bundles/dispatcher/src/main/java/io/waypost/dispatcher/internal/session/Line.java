@@ -108,7 +108,14 @@ final class Line implements Endpoint, FrameSplitter.Sink {
             reader.release();
             current.endOfRead();
         }
-        want(splitter.partialSize() > PETTY_BYTES ? splitter.partialSize() : 0);
+        // A gateway passes on only whole frames.
+        if (!(connection instanceof Guest)) {
+            expect(splitter.partialSize());
+        }
+    }
+
+    void expect(int frameBytes) {
+        want(frameBytes > PETTY_BYTES ? frameBytes : 0);
     }
 
     @Override
@@ -171,6 +178,10 @@ final class Line implements Endpoint, FrameSplitter.Sink {
     @Override
     public void sent(int length) {
         outbox.sent(length);
+        drained();
+    }
+
+    void drained() {
         Stage current = stage;
         if (current != null) {
             current.drained();
@@ -180,6 +191,8 @@ final class Line implements Endpoint, FrameSplitter.Sink {
     void tick() {
         if (connection instanceof DatagramConnection udp) {
             udp.tick();
+        } else if (connection instanceof Guest guest) {
+            guest.interpreter.tick();
         }
         Stage current = stage;
         if (ended) {
@@ -228,6 +241,9 @@ final class Line implements Endpoint, FrameSplitter.Sink {
         }
         if (last != null) {
             last.ended(reason);
+        }
+        if (connection instanceof Guest guest) {
+            guest.interpreter.ended(reason);
         }
     }
 

@@ -24,8 +24,11 @@ final class Pulse {
     }
 
     void tick(int stallSeconds) {
-        hurryLargeFrame(stallSeconds);
-        beat();
+        // A gateway keeps watch by the rules of its own protocol.
+        if (!session.isTranslated()) {
+            hurryLargeFrame(stallSeconds);
+            beat();
+        }
     }
 
     private void beat() {

@@ -77,6 +77,13 @@ public final class Roster {
         return service;
     }
 
+    synchronized Principal lasting(Principal principal) {
+        if (authorizer == null) {
+            throw authAway();
+        }
+        return authorizer.lasting(principal);
+    }
+
     private static WaypostException authAway() {
         return ErrorCode.UNAVAILABLE.because(
                 "The hub's auth service is not running, so nothing is let through. Start the waypost-auth feature.");

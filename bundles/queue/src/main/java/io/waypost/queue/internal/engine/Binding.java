@@ -5,8 +5,6 @@ import io.waypost.bytes.ByteWriter;
 import io.waypost.dispatcher.access.Principal;
 import io.waypost.message.Message;
 import io.waypost.topic.TopicPattern;
-import java.util.Map;
-import java.util.Set;
 
 /**
  * A queue's subscription. Any thread may call it.
@@ -27,11 +25,7 @@ public record Binding(long queue, String queueName, TopicPattern pattern, String
                 queueName,
                 new TopicPattern(subscription.readText()),
                 subscription.readText(),
-                new Principal(
-                        creator.string("user"),
-                        Principal.Kind.valueOf(creator.string("kind")),
-                        Set.copyOf(creator.list("roles", String.class)),
-                        creator.string("proof")));
+                Principal.of(creator));
     }
 
     Key key() {
@@ -48,16 +42,7 @@ public record Binding(long queue, String queueName, TopicPattern pattern, String
 
     byte[] encode() {
         ByteWriter out = new ByteWriter();
-        Message.of(Map.of(
-                        "user",
-                        creator.user(),
-                        "kind",
-                        creator.kind().name(),
-                        "roles",
-                        creator.roles(),
-                        "proof",
-                        creator.proof()))
-                .writeTo(out);
+        creator.toMessage().writeTo(out);
         return out.toArray();
     }
 

@@ -5,14 +5,19 @@ import io.waypost.WaypostException;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.queued.QueueNames;
 import io.waypost.queued.QueueSettings;
+import io.waypost.text.Printable;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Which queues, groups and bindings there are, within their limits. */
 final class Catalog {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
 
     private static final int QUEUE_WEIGHT = 2048;
     private static final int PART_WEIGHT = 1024;
@@ -157,6 +162,25 @@ final class Catalog {
         countByUser.compute(queue.definition().creator(), (user, made) -> made == null || made == 1 ? null : made - 1);
         charge(queue.definition().creator(), -QUEUE_WEIGHT);
         return count;
+    }
+
+    /** Turns a gateway's queue into one of dead letters, whatever its size, by giving it another name. */
+    void giveUp(StoredQueue queue) {
+        Definition old = queue.definition();
+        Name dead = Name.queue(QueueNames.deadLettersOf(old.name().text().substring(1)));
+        String reason = "%s was full, and its messages are now in the %s."
+                .formatted(old.settings().description(), dead);
+        LOG.warn("{}", Printable.escape(reason));
+        List.copyOf(queue.bindings.values()).forEach(binding -> unbind(queue, binding));
+        queue.groups.forEach(group -> dismissConsumers(group, reason));
+        byName.remove(old.name());
+        byName.put(dead, queue);
+        queue.redefine(Definition.first(
+                dead,
+                old.creator(),
+                QueueSettings.DEFAULTS.description(old.settings().description())));
+        queue.counts.deadLettered += queue.size();
+        queue.changed();
     }
 
     /** Makes it if it is not there, at the oldest message that is kept. */

@@ -3,6 +3,7 @@ package io.waypost.queue.internal.engine;
 import io.waypost.bytes.ByteReader;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.queued.Entry;
+import io.waypost.queued.QueueNames;
 import io.waypost.queued.QueueSettings;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,6 +13,8 @@ import java.util.Set;
 
 /** Accepts messages into queues, or refuses them having changed nothing. */
 public final class Intake {
+
+    private static final int SLACK_WHILE_CONSUMING = 16;
 
     private final Catalog catalog;
     private final Round round;
@@ -102,7 +105,11 @@ public final class Intake {
         queueIds.forEach(id -> catalog.find(id).ifPresent(queues::add));
         long size = entry.message().size();
         for (StoredQueue queue : queues) {
-            queue.checkCaps(1, size);
+            if (QueueNames.isGateways(queue.name().text())) {
+                giveUpIfFull(queue, size);
+            } else {
+                queue.checkCaps(1, size);
+            }
             queue.shelf.checkRoom(size * queues.size());
         }
         for (StoredQueue queue : queues) {
@@ -111,6 +118,16 @@ public final class Intake {
         }
         round.spend(size * queues.size());
         round.breathe();
+    }
+
+    /** A gateway's client must not stop publishers by sleeping. One that is consuming is given room to catch up. */
+    private void giveUpIfFull(StoredQueue queue, long size) {
+        QueueSettings settings = queue.definition().settings();
+        long slack = queue.hasConsumers() ? SLACK_WHILE_CONSUMING : 1;
+        if (queue.size() / slack >= settings.maxMessages()
+                || (queue.counts.bytes + size) / slack > settings.maxBytes()) {
+            catalog.giveUp(queue);
+        }
     }
 
     void sweep() {

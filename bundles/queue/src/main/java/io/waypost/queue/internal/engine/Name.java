@@ -18,13 +18,18 @@ public record Name(String text, boolean isMailbox) {
 
     /** Takes one of this hub. */
     public static Name of(String text, boolean isMailbox) {
-        Name name = new Name(isMailbox ? QueueNames.checkMailbox(text) : QueueNames.checkQueue(text), isMailbox);
+        Name name = new Name(isMailbox ? QueueNames.checkMailbox(text) : checkQueue(text), isMailbox);
         if (Located.parse(text).isPresent()) {
             throw ErrorCode.INVALID.because(
                     "The %s names its hub, which only a put or a tell may. Connect to that hub, and use its plain name."
                             .formatted(name));
         }
         return name;
+    }
+
+    private static String checkQueue(String text) {
+        QueueNames.checkQueue(QueueNames.isGateways(text) ? text.substring(1) : text);
+        return text;
     }
 
     /** To follow "the". */

@@ -26,6 +26,8 @@ final class Dimension {
     enum Reading {
         /** The value itself if it is short, and otherwise its hash. */
         VALUE,
+        /** The same, with untyped text as the number or boolean that it spells. */
+        SCALAR,
         /** The same of its first bytes. */
         START,
         /** The same of its last bytes. */
@@ -103,7 +105,8 @@ final class Dimension {
         return switch (reading) {
             case START -> fits ? part(value, value.from()) : ABSENT;
             case END -> fits ? part(value, value.to() - length) : ABSENT;
-            case NUMBER_ORDER -> value.isNumber() ? orderOfNumber(value.number()) : ABSENT;
+            case SCALAR -> whole(value.scalar());
+            case NUMBER_ORDER -> orderOf(value.scalar());
             case TEXT_ORDER -> fits ? orderOfText(value) : ABSENT;
             case ELEMENTS -> value.hash();
             default -> whole(value);
@@ -127,6 +130,10 @@ final class Dimension {
 
     int hash(Value value, int from) {
         return RollingHash.spread(RollingHash.of(value.array(), from, from + length));
+    }
+
+    private static long orderOf(Value value) {
+        return value.isNumber() ? orderOfNumber(value.number()) : ABSENT;
     }
 
     private static long orderOfNumber(double number) {
@@ -156,11 +163,11 @@ final class Dimension {
         }
         Value value = content.find(field);
         if (value != null && reading == Reading.ELEMENTS && value.isList()) {
-            readElements(value.array(), value.from(), value.to(), each);
+            readElements(value.newElement(), value.array(), value.from(), value.to(), each);
         } else if (value != null && reading == Reading.PIECES && value.isTextOrBytes() && value.length() >= length) {
             readPieces(value.array(), value.from(), value.to(), each);
-        } else if (value != null && reading == Reading.CELLS && value.isNumber()) {
-            int cell = cellOf(value.number());
+        } else if (value != null && reading == Reading.CELLS && value.scalar().isNumber()) {
+            int cell = cellOf(value.scalar().number());
             each.accept(cell);
             each.accept(cell - 1);
         }
@@ -171,10 +178,12 @@ final class Dimension {
         return (int) (long) Math.floor(Math.scalb(number, -length));
     }
 
-    private static void readElements(byte[] bytes, int from, int to, IntConsumer each) {
-        Value element = new Value();
+    private static void readElements(Value element, byte[] bytes, int from, int to, IntConsumer each) {
         for (int at = from; at < to; at = element.to()) {
             each.accept(element.pointAt(bytes, at).hash());
+            if (element.isText() && element.scalar().isScalar()) {
+                each.accept(element.scalar().hash());
+            }
         }
     }
 

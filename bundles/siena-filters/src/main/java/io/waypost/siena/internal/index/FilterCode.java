@@ -135,7 +135,12 @@ public final class FilterCode {
         }
         if (kind == ONE_OF) {
             Value actual = content.find(fieldAt(code, fields, node + CONTENT));
-            return actual != null && isChoice(code, node + CONTENT + FIELD_BYTES, actual, operand);
+            int choices = node + CONTENT + FIELD_BYTES;
+            return actual != null
+                    && (isChoice(code, choices, actual, operand)
+                            || (actual.isText()
+                                    && actual.scalar().isScalar()
+                                    && isChoice(code, choices, actual.scalar(), operand)));
         }
         boolean decisive = kind == ANY;
         int end = endOf(code, node);

@@ -63,7 +63,7 @@ final class Fork implements Bucket {
     /** Points come before intervals, since a crowded point can fork again. Those that cost one look-up come first. */
     private static int rank(Key key) {
         return switch (key.reading()) {
-            case VALUE, START, END -> 0;
+            case VALUE, SCALAR, START, END -> 0;
             case ELEMENTS, PIECES, CELLS -> 1;
             case NUMBER_ORDER, TEXT_ORDER -> 2;
             case PATHS, CONSTANT -> 3;

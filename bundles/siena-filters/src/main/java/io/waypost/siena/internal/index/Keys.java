@@ -50,7 +50,7 @@ final class Keys {
         Value operand = constraint.value();
         boolean isBound = operator.isLowerBound() || operator.isUpperBound();
         if (operator == Operator.EQUAL) {
-            return addPoint(field, Reading.VALUE, 0, operand);
+            return addPoint(field, operand.isScalar() ? Reading.SCALAR : Reading.VALUE, 0, operand);
         }
         if ((operator == Operator.STARTS_WITH || operator == Operator.ENDS_WITH) && operand.length() > 0) {
             return addPoint(

@@ -1,0 +1,220 @@
+package io.waypost.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
+/**
+ * One publisher and its subscribers, speaking MQTT 3.1.1 on raw sockets, so that no client library is measured. Every
+ * message's size and number is checked, as is every acknowledgement.
+ *
+ * @param persistent whether the subscribers' sessions are
+ */
+record MqttLoad(int qos, int subscribers, boolean persistent) {
+
+    static final Path MOSQUITTO = Path.of("/usr/sbin/mosquitto");
+
+    private static final int BODY_BYTES = 128;
+    private static final int BATCH = 250;
+    private static final int IDS = 65_535;
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    /** How far the publisher may be ahead. At its defaults, Mosquitto drops what neither its queue of 1,000 nor the socket holds. */
+    private int window() {
+        return qos == 0 ? 8000 : 1000;
+    }
+
+    /** One connection, and how many messages or acknowledgements it has had. */
+    private final class Peer {
+
+        final SocketChannel channel;
+        final ByteBuffer in = ByteBuffer.allocateDirect(256 * 1024);
+        final ByteBuffer out = ByteBuffer.allocateDirect(BATCH * 2 * BODY_BYTES);
+
+        volatile long count;
+
+        Peer(Target system, boolean clean) throws IOException {
+            channel = SocketChannel.open(new InetSocketAddress(
+                    InetAddress.getLoopbackAddress(),
+                    Integer.parseInt(system.address().replaceFirst(".*:", ""))));
+            channel.socket().setTcpNoDelay(true);
+            exchange(
+                    0x10,
+                    4,
+                    "MQTT",
+                    new byte[] {4, (byte) (clean ? 0xC2 : 0xC0), 0, 0},
+                    UUID.randomUUID().toString(),
+                    Trial.USER,
+                    system.password());
+        }
+
+        /** Sends a packet, and checks that the last byte of its answer is no refusal. */
+        void exchange(int first, int answerBytes, Object... fields) throws IOException {
+            out.put((byte) first).put((byte) 0);
+            for (Object field : fields) {
+                if (field instanceof String text) {
+                    out.putShort((short) text.length()).put(text.getBytes(UTF_8));
+                } else {
+                    out.put((byte[]) field);
+                }
+            }
+            out.put(1, (byte) (out.position() - 2));
+            flush();
+            byte[] answer = channel.socket().getInputStream().readNBytes(answerBytes);
+            check(
+                    answer.length == answerBytes && answer[answerBytes - 1] == (first == 0x10 ? 0 : qos),
+                    "The server has refused.");
+        }
+
+        void flush() throws IOException {
+            out.flip();
+            while (out.hasRemaining()) {
+                if (channel.write(out) == 0) {
+                    LockSupport.parkNanos(50_000);
+                }
+            }
+            out.clear();
+        }
+
+        /** {@code size} is that of each PUBLISH, or of each PUBACK. */
+        void read(int size) throws IOException {
+            check(channel.read(in) >= 0, "The server has closed a connection.");
+            long next = count;
+            int at = 0;
+            for (; in.position() - at >= size; at += size) {
+                if (size == Integer.BYTES) {
+                    check(
+                            in.getInt(at) == (0x4002_0000 | (int) (next++ % IDS + 1)),
+                            "An acknowledgement is out of place.");
+                } else {
+                    check(
+                            in.getInt(at) >>> Byte.SIZE == head(size) && in.getLong(at + size - Long.BYTES) == next++,
+                            "A message is lost or out of place.");
+                    acknowledge(at + size - BODY_BYTES - Short.BYTES);
+                }
+            }
+            in.flip().position(at);
+            in.compact();
+            count = next;
+            if (size > Integer.BYTES) {
+                flush();
+            }
+        }
+
+        private void acknowledge(int idAt) {
+            if (qos > 0) {
+                out.putShort((short) 0x4002).putShort(in.getShort(idAt));
+            }
+        }
+    }
+
+    private static void check(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new IllegalStateException(otherwise);
+        }
+    }
+
+    /** The first three bytes of a PUBLISH of that size. */
+    private int head(int size) {
+        return (0x30 | qos << 1) << 16 | ((size - 3) & 0x7F | 0x80) << 8 | (size - 3) >>> 7;
+    }
+
+    double deliveriesASecond(Target system, Duration duration) throws Exception {
+        String topic = "bench/" + UUID.randomUUID().toString().substring(0, 8);
+        ByteBuffer packet = ByteBuffer.allocate(5 + topic.length() + 2 * qos + BODY_BYTES);
+        packet.putInt(head(packet.capacity()) << Byte.SIZE)
+                .put((byte) topic.length())
+                .put(topic.getBytes(UTF_8));
+        List<Peer> peers = new ArrayList<>();
+        ExecutorService reading = Executors.newSingleThreadExecutor();
+        try (Selector selector = Selector.open()) {
+            for (int i = 0; i < subscribers; i++) {
+                Peer subscriber = new Peer(system, !persistent);
+                subscriber.exchange(0x82, 5, new byte[] {0, 1}, topic, new byte[] {(byte) qos});
+                peers.add(subscriber);
+            }
+            Peer publisher = new Peer(system, true);
+            List<Peer> counted = Stream.concat(
+                            peers.stream(), Stream.of(publisher).limit(qos))
+                    .toList();
+            for (Peer peer : counted) {
+                peer.channel.configureBlocking(false).register(selector, SelectionKey.OP_READ, peer);
+            }
+            peers.add(publisher);
+            Thread sender = Thread.currentThread();
+            Future<?> reader = reading.submit(() -> readAll(selector, publisher, packet.capacity(), sender));
+            Sending sending = new Sending(this, publisher, counted, packet, reader);
+            long before = sending.run(0, duration);
+            long start = System.nanoTime();
+            return (sending.run(before, duration) - before) * subscribers * 1e9 / (System.nanoTime() - start);
+        } finally {
+            reading.shutdownNow();
+            for (Peer peer : peers) {
+                peer.channel.close();
+            }
+        }
+    }
+
+    private static boolean readAll(Selector selector, Peer publisher, int size, Thread sender) throws IOException {
+        while (!Thread.currentThread().isInterrupted()) {
+            selector.select();
+            for (SelectionKey key : selector.selectedKeys()) {
+                Peer peer = (Peer) key.attachment();
+                peer.read(peer.equals(publisher) ? Integer.BYTES : size);
+            }
+            selector.selectedKeys().clear();
+            LockSupport.unpark(sender);
+        }
+        return true;
+    }
+
+    private record Sending(MqttLoad load, Peer publisher, List<Peer> counted, ByteBuffer packet, Future<?> reader) {
+
+        /** Publishes for that long, waits until all has arrived, and returns the next number. */
+        long run(long first, Duration duration) throws Exception {
+            long next = first;
+            for (long end = System.nanoTime() + duration.toNanos(); System.nanoTime() - end < 0; ) {
+                await(next + BATCH - load.window());
+                for (int i = 0; i < BATCH; i++) {
+                    if (load.qos > 0) {
+                        packet.putShort(packet.capacity() - BODY_BYTES - Short.BYTES, (short) (next % IDS + 1));
+                    }
+                    publisher.out.put(packet.putLong(packet.capacity() - Long.BYTES, next++)
+                            .array());
+                }
+                publisher.flush();
+            }
+            await(next);
+            return next;
+        }
+
+        private void await(long count) throws Exception {
+            long deadline = System.nanoTime() + PATIENCE.toNanos();
+            for (Peer peer : counted) {
+                while (peer.count < count) {
+                    if (reader.isDone()) {
+                        reader.get();
+                    }
+                    check(System.nanoTime() - deadline < 0, "Messages have not arrived.");
+                    LockSupport.parkNanos(1_000_000);
+                }
+            }
+        }
+    }
+}
