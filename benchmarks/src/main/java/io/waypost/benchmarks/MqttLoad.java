@@ -12,6 +12,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
@@ -33,6 +34,7 @@ record MqttLoad(int qos, int subscribers, boolean persistent) {
     private static final int BODY_BYTES = 128;
     private static final int BATCH = 250;
     private static final int IDS = 65_535;
+
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     /** How far the publisher may be ahead. At its defaults, Mosquitto drops what neither its queue of 1,000 nor the socket holds. */
@@ -46,6 +48,8 @@ record MqttLoad(int qos, int subscribers, boolean persistent) {
         final SocketChannel channel;
         final ByteBuffer in = ByteBuffer.allocateDirect(256 * 1024);
         final ByteBuffer out = ByteBuffer.allocateDirect(BATCH * 2 * BODY_BYTES);
+
+        final BitSet seen = new BitSet();
 
         volatile long count;
 
@@ -98,16 +102,18 @@ record MqttLoad(int qos, int subscribers, boolean persistent) {
             long next = count;
             int at = 0;
             for (; in.position() - at >= size; at += size) {
-                if (size == Integer.BYTES) {
-                    check(
-                            in.getInt(at) == (0x4002_0000 | (int) (next++ % IDS + 1)),
-                            "An acknowledgement is out of place.");
-                } else {
-                    check(
-                            in.getInt(at) >>> Byte.SIZE == head(size) && in.getLong(at + size - Long.BYTES) == next++,
-                            "A message is lost or out of place.");
+                boolean isAcknowledgement = size == Integer.BYTES;
+                boolean right = isAcknowledgement
+                        ? in.getInt(at) == (0x4002_0000 | (int) (next % IDS + 1))
+                        : in.getInt(at) >>> Byte.SIZE == head(size) && isDue(in.getLong(at + size - Long.BYTES), next);
+                if (!right) {
+                    throw new IllegalStateException("In place of number %d came %08x...%08x."
+                            .formatted(next, in.getInt(at), in.getInt(at + size - Integer.BYTES)));
+                }
+                if (!isAcknowledgement) {
                     acknowledge(at + size - BODY_BYTES - Short.BYTES);
                 }
+                next++;
             }
             in.flip().position(at);
             in.compact();
@@ -115,6 +121,15 @@ record MqttLoad(int qos, int subscribers, boolean persistent) {
             if (size > Integer.BYTES) {
                 flush();
             }
+        }
+
+        /** At QoS 1 Artemis can deliver out of order, so there each number must merely come once. */
+        private boolean isDue(long number, long next) {
+            if (qos == 0 || Math.abs(number - next) > window() || seen.get((int) number)) {
+                return qos == 0 && number == next;
+            }
+            seen.set((int) number);
+            return true;
         }
 
         private void acknowledge(int idAt) {

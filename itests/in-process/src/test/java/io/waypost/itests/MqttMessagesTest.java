@@ -299,4 +299,18 @@ class MqttMessagesTest extends MqttClients {
         awaitClients(1);
         assertThat(hub.status().groups("shed")).singleElement().asString().contains("frozen");
     }
+
+    @Test
+    void aClientThatTakesAliasesIsGivenThem() throws IOException {
+        RawMqtt client = connect(5, "client", 34, (short) 1);
+        client.subscribe("#", 0);
+
+        for (String topic : List.of("one", "two", "one")) {
+            client.publish(0, topic, "");
+        }
+
+        assertThat(client.next()).isEqualTo(new Publish(0, "one", 0, "230001", ""));
+        assertThat(client.next()).isEqualTo(new Publish(0, "two", 0, "", ""));
+        assertThat(client.next()).isEqualTo(new Publish(0, "", 0, "230001", ""));
+    }
 }

@@ -1,6 +1,7 @@
 package io.waypost.itests;
 
 import static io.waypost.itests.RawMqtt.hex;
+import static io.waypost.itests.RawMqtt.packet;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,10 +21,12 @@ import java.net.http.HttpClient;
 import java.net.http.WebSocket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -212,5 +215,30 @@ class MqttOneWorldTest extends MqttClients {
         assertThat(heard.nextText()).isEqualTo("x".repeat(70_000));
         assertThat(pong.join()).isEqualTo("there?");
         socket.abort();
+    }
+
+    @Test
+    void aSubscribeBehindMoreRetainedMessagesThanAnOutboxHoldsIsAnswered() throws IOException {
+        hub.set("maxOutboxBytes", 1 << 20);
+        Hub writer = hub.connect("writer");
+        IntStream.range(0, 300)
+                .mapToObj(n -> writer.retain("t/" + n, Message.ofBody(new byte[30_000])))
+                .toList()
+                .forEach(CompletableFuture::join);
+        RawMqtt reader = connect(5, "reader", 33, (short) 5);
+
+        reader.write(packet(0x82, (short) 1, 0, "t/#", 1), packet(0x82, (short) 2, 0, "other", 1));
+
+        int subacks = 0;
+        for (int i = 0; i < 302; i++) {
+            RawMqtt.Packet next = reader.read();
+            if (next.first() == 0x90) {
+                subacks++;
+            } else {
+                int idAt = 2 + next.rest()[1];
+                reader.send(0x40, Arrays.copyOfRange(next.rest(), idAt, idAt + 2));
+            }
+        }
+        assertThat(subacks).isEqualTo(2);
     }
 }

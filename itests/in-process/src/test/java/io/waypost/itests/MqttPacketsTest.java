@@ -166,7 +166,7 @@ class MqttPacketsTest extends MqttClients {
 
         RawMqtt old = open(4);
         old.write(old.connectPacket("ann", "old", RawMqtt.CLEAN, 120, RawMqtt.NONE));
-        old.expect("20:0002");
+        old.expect("20:0000");
     }
 
     @Test
@@ -258,19 +258,14 @@ class MqttPacketsTest extends MqttClients {
                 all[at >= connect.length - 16 && at < connect.length ? all.length - 1 : at] ^=
                         (byte) (1 << random.nextInt(8));
                 client.write(all);
-                if (round % 20 == 0) {
-                    awaitClientsToSettle(client);
-                }
+            }
+            if (round % 20 == 0) {
+                awaitClients(1);
             }
         }
         awaitClients(1);
 
         bystander.ping();
         assertThat(hub.problems()).isEmpty();
-    }
-
-    private void awaitClientsToSettle(RawMqtt last) throws IOException {
-        last.close();
-        awaitClients(1);
     }
 }

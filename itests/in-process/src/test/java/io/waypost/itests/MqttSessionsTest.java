@@ -92,7 +92,7 @@ class MqttSessionsTest extends MqttClients {
         reader.subscribe("a", 1);
         int id = reader.peek().id();
 
-        assertThat(resume(5, "reader", true).next()).isEqualTo(new Publish(DUP | QOS_1 | RETAIN, "a", id, "", "kept"));
+        assertThat(resume(4, "reader", true).next()).isEqualTo(new Publish(DUP | QOS_1 | RETAIN, "a", id, "", "kept"));
     }
 
     @Test
@@ -296,5 +296,39 @@ class MqttSessionsTest extends MqttClients {
         second.write(second.connectPacket("ann", "second", 0, 0, RawMqtt.NONE));
 
         assertThat(new String(second.read().rest(), UTF_8)).contains("sessionBudgetBytes");
+    }
+
+    @Test
+    void aSharedSubscriptionThatFillsUpCostsItsMembersNothingElse() throws IOException {
+        hub.setForMqtt("maxQueuedMessages", 2);
+        RawMqtt member = resume(4, "member", false);
+        member.subscribe("$share/g/jobs", 1);
+        member.subscribe("own", 1);
+        member.leave();
+        awaitClients(0);
+        RawMqtt writer = connect(4, "writer");
+        for (String topic : List.of("own", "jobs", "jobs", "jobs")) {
+            writer.publish(QOS_1, topic, "earlier");
+        }
+
+        member = resume(4, "member", true);
+
+        assertThat(member.next().topic()).isEqualTo("own");
+        writer.publish(QOS_1, "jobs", "later");
+        assertThat(member.next().text()).isEqualTo("later");
+    }
+
+    @Test
+    void aNewcomerCanJoinASharedSubscriptionThatHasFilledUp() throws IOException {
+        hub.setForMqtt("maxQueuedMessages", 1);
+        RawMqtt away = resume(4, "away", false);
+        away.subscribe("$share/g/jobs", 1);
+        away.leave();
+        awaitClients(0);
+        RawMqtt newcomer = connect(4, "newcomer");
+        newcomer.publish(QOS_1, "jobs", "");
+        newcomer.publish(QOS_1, "jobs", "");
+
+        assertThat(newcomer.subscribe("$share/g/jobs", 1)).isOne();
     }
 }

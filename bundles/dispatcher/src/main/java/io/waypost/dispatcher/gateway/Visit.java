@@ -41,8 +41,8 @@ public interface Visit {
 
     Source deliveries();
 
-    /** Says how large the client's unfinished packet is, or 0. Reading pauses until the hub's budget has room for it. */
-    void expect(int bytes);
+    /** Says how large the client's unfinished packet is, or 0, and how much has come. Reading pauses until the budget has room. */
+    void expect(int bytes, int arrived);
 
     /** Sets so much of the hub's budget aside, in place of what was before. Returns false if there is no room just now. */
     boolean reserve(int bytes);

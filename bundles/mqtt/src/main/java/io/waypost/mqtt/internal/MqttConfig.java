@@ -28,6 +28,9 @@ public @interface MqttConfig {
     @Range(min = 0, max = 1024)
     int maxTopicAliases() default 64;
 
+    @Range
+    int maxSharesPerUser() default 256;
+
     @Range(min = 128, max = 1 << 19)
     int maxConnectBytes() default 16_384;
 

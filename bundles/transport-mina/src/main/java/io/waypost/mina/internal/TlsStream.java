@@ -116,10 +116,11 @@ final class TlsStream implements ByteStream {
             unwritten = kept.hasRemaining() ? kept : null;
             return kept.hasRemaining() ? Written.PART : Written.ALL;
         }
+        // First, since the endpoint may flush another connection through this thread's buffer.
+        int count = engine.getHandshakeStatus() == HandshakeStatus.NOT_HANDSHAKING ? endpoint.outgoing(views) : 0;
         ByteBuffer out = IoThread.current().encrypted();
         wrapControl(out);
-        int consumed =
-                engine.getHandshakeStatus() == HandshakeStatus.NOT_HANDSHAKING ? wrapData(endpoint, views, out) : 0;
+        int consumed = wrapData(views, count, out);
         if (out.position() == 0) {
             return Written.NOTHING;
         }
@@ -127,7 +128,7 @@ final class TlsStream implements ByteStream {
         unwritten = out.hasRemaining()
                 ? ByteBuffer.wrap(Arrays.copyOfRange(out.array(), out.position(), out.limit()))
                 : null;
-        // Last, since the endpoint may answer by flushing another connection through this thread's buffer.
+        // Last, for the same reason.
         endpoint.sent(consumed);
         return unwritten == null ? Written.ALL : Written.PART;
     }
@@ -139,8 +140,7 @@ final class TlsStream implements ByteStream {
         }
     }
 
-    private int wrapData(Endpoint endpoint, ByteBuffer[] views, ByteBuffer out) throws SSLException {
-        int count = endpoint.outgoing(views);
+    private int wrapData(ByteBuffer[] views, int count, ByteBuffer out) throws SSLException {
         if (count == 0) {
             return 0;
         }

@@ -117,7 +117,8 @@ final class Guest implements Visit, Connection {
     }
 
     @Override
-    public void expect(int bytes) {
+    public void expect(int bytes, int arrived) {
+        line.unfinishedBytes = arrived;
         line.expect(bytes);
     }
 

@@ -37,6 +37,9 @@ final class Line implements Endpoint, FrameSplitter.Sink {
 
     final Connection connection;
     final Outbox outbox;
+    /** What a gateway has of its next frame. */
+    volatile int unfinishedBytes;
+
     private final Memory memory;
     private final Consumer<Line> onClosed;
     private final FrameSplitter splitter = new FrameSplitter(this);
@@ -236,14 +239,14 @@ final class Line implements Endpoint, FrameSplitter.Sink {
                 return;
             }
             ended = true;
+            if (connection instanceof Guest guest) {
+                guest.interpreter.ended(reason);
+            }
             last = stage;
             want(0);
         }
         if (last != null) {
             last.ended(reason);
-        }
-        if (connection instanceof Guest guest) {
-            guest.interpreter.ended(reason);
         }
     }
 

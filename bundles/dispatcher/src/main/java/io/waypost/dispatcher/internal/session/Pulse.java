@@ -24,9 +24,9 @@ final class Pulse {
     }
 
     void tick(int stallSeconds) {
+        hurryLargeFrame(stallSeconds);
         // A gateway keeps watch by the rules of its own protocol.
         if (!session.isTranslated()) {
-            hurryLargeFrame(stallSeconds);
             beat();
         }
     }
@@ -51,7 +51,7 @@ final class Pulse {
     /** A frame may arrive as slowly as it likes, unless others are waiting for the room that it holds. */
     private void hurryLargeFrame(int stallSeconds) {
         int reserved = session.exchange.memory.isContended() ? line.reservation() : 0;
-        long received = line.receivedBytes();
+        long received = line.receivedBytes() + line.unfinishedBytes;
         if (reserved == 0 || line.isPaused() || received - hurriedFrom >= reserved / 4) {
             hurriedFrom = received;
             hurriedTicks = 0;

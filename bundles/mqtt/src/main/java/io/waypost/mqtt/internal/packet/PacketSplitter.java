@@ -8,8 +8,8 @@ public final class PacketSplitter {
     /** Takes the packets. */
     public interface Sink {
 
-        /** While it is false, packets are kept until {@link #resume}. */
-        boolean takesPackets();
+        /** While it is false for the next packet, that and all after it are kept until {@link #resume}. */
+        boolean takes(int type);
 
         /** Fails unless a packet that starts with that byte may have that size. */
         void check(int first, int size);
@@ -41,7 +41,9 @@ public final class PacketSplitter {
     public void feed(byte[] bytes, int from, int to) {
         int at = from;
         while (kept.size() > 0 && at < to) {
-            int end = sink.takesPackets() ? Math.min(to, at + Math.max(1, unfinishedSize - kept.size())) : to;
+            int end = sink.takes((kept.array()[0] & 0xFF) >>> 4)
+                    ? Math.min(to, at + Math.max(1, unfinishedSize - kept.size()))
+                    : to;
             kept.write(bytes, at, end);
             at = end;
             resume();
@@ -61,7 +63,7 @@ public final class PacketSplitter {
     private int cut(byte[] bytes, int from, int to) {
         int at = from;
         unfinishedSize = 0;
-        while (sink.takesPackets() && hasHead(bytes, at, to)) {
+        while (hasHead(bytes, at, to) && sink.takes((bytes[at] & 0xFF) >>> 4)) {
             int first = bytes[at] & 0xFF;
             int length = reader.wrap(bytes, at + 1, to).readVarint();
             int size = reader.position() - at + length;

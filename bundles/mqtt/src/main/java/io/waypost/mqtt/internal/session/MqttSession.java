@@ -42,6 +42,7 @@ public final class MqttSession {
     private static final int RELEASED = 3;
     private static final int KIND_AT = 1 + Long.BYTES;
     private static final int OVERHEAD = 1024;
+    private static final int ID_BYTES = 96;
     private static final CompletableFuture<Boolean> DONE = CompletableFuture.completedFuture(true);
 
     /** One user cannot reach another's session, whatever identifier it gives. */
@@ -74,6 +75,7 @@ public final class MqttSession {
     private boolean onDisk;
     private boolean persists;
     private long weight;
+    private long headWeight;
 
     MqttSession(Key key, long life, Scribe scribe, Budget budget) {
         this.key = key;
@@ -92,7 +94,6 @@ public final class MqttSession {
         session.will = head.has("will") ? Will.of(head.group("will")) : null;
         session.onDisk = true;
         session.persists = true;
-        session.reweigh(session.headWeight(), false);
         return session;
     }
 
@@ -120,10 +121,15 @@ public final class MqttSession {
         }
     }
 
-    private long headWeight() {
-        return OVERHEAD
+    /** Packets in flight are weighed only between connections. */
+    void weighHead(boolean mayRefuse) {
+        long now = OVERHEAD
                 + 2L * key.clientId.length()
-                + (will == null ? 0 : OVERHEAD + will.message().size());
+                + (will == null ? 0 : OVERHEAD + will.message().size())
+                + (long) ID_BYTES * (received.size() + released.size() + flights.size())
+                + flights.values().stream().mapToLong(Flight::size).sum();
+        reweigh(now - headWeight, mayRefuse);
+        headWeight = now;
     }
 
     private void reweigh(long more, boolean mayRefuse) {
@@ -166,10 +172,10 @@ public final class MqttSession {
     /** Fails, having changed nothing, if a new connection would take the user past its budget. */
     CompletableFuture<Boolean> update(long expiry, long newLeftAt, @Nullable Will newWill) {
         Will before = will;
-        long weightBefore = weight == 0 ? 0 : headWeight();
+
         will = newWill;
         try {
-            reweigh(headWeight() - weightBefore, newLeftAt == 0);
+            weighHead(newLeftAt == 0);
         } catch (WaypostException e) {
             will = before;
             throw e;

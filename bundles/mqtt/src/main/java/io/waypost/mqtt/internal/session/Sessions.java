@@ -74,8 +74,6 @@ public final class Sessions implements AutoCloseable {
     /** Those that have no connection, and something to wait for. */
     private final Set<MqttSession> waiting = new HashSet<>();
 
-    private CompletableFuture<?> sweep =
-            CompletableFuture.failedFuture(ErrorCode.UNAVAILABLE.because("It has not been tried."));
     private volatile boolean closed;
 
     /** Reads the store. */
@@ -97,6 +95,7 @@ public final class Sessions implements AutoCloseable {
             return true;
         });
         for (MqttSession session : stored) {
+            session.weighHead(false);
             steward.adopt(session);
             slots.computeIfAbsent(session.key, key -> new Slot()).session = session;
             waiting.add(session);
@@ -248,9 +247,7 @@ public final class Sessions implements AutoCloseable {
             if (closed) {
                 return;
             }
-            if (sweep.isCompletedExceptionally()) {
-                sweep = steward.sweep();
-            }
+            steward.sweepIfDue();
             waiting.removeIf(session -> session.will() == null && session.expirySeconds() == MqttSession.FOR_EVER);
             for (MqttSession session : waiting) {
                 if (isDue(session)

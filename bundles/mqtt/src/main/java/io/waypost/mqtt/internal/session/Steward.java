@@ -19,16 +19,13 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Makes and deletes the gateway's queues, and counts the members of shared subscriptions. Any thread may call it. */
 public final class Steward {
-
-    private static final Logger LOG = LoggerFactory.getLogger(Steward.class);
 
     private static final String PREFIX = "$mqtt/";
     private static final Principal SELF = Principal.bundle("io.waypost.mqtt");
@@ -37,10 +34,12 @@ public final class Steward {
     private static final class Share {
 
         final String queue;
+        final String founder;
         final CompletableFuture<?> made;
         int members;
 
-        Share(String queue, CompletableFuture<?> made) {
+        Share(String queue, String founder, CompletableFuture<?> made) {
+            this.founder = founder;
             this.queue = queue;
             this.made = made;
         }
@@ -51,6 +50,7 @@ public final class Steward {
     private final Supplier<MqttConfig> config;
     private final Map<Target, Share> shares = new HashMap<>();
     private final Set<String> inUse = ConcurrentHashMap.newKeySet();
+    private final AtomicBoolean needsSweep = new AtomicBoolean(true);
 
     Steward(Gateways gateways, Executor thread, Supplier<MqttConfig> config) {
         this.gateways = gateways;
@@ -89,25 +89,36 @@ public final class Steward {
     }
 
     /** Counts one more member, and gives the name of the queue. If that fails, it has counted none. */
-    public CompletableFuture<String> join(Target target) {
+    public CompletableFuture<String> join(Target target, String user) {
         Share share;
         synchronized (this) {
-            share = shares.computeIfAbsent(target, this::makeShare);
+            share = shares.containsKey(target) ? shares.get(target) : makeShare(target, user);
+            shares.put(target, share);
             share.members++;
         }
-        return share.made.thenApply(made -> share.queue).whenComplete((queue, failure) -> {
-            if (failure != null) {
-                leave(target, share.queue);
-            }
-        });
+        // It may have been given up while all its members were away.
+        return share.made
+                .thenCompose(made -> errand(calls -> exists(calls, share.queue)))
+                .whenComplete((found, failure) -> {
+                    if (failure != null) {
+                        leave(target, share.queue);
+                    }
+                })
+                .thenCompose(found -> found ? CompletableFuture.completedFuture(share.queue) : join(target, user));
     }
 
-    private Share makeShare(Target target) {
+    private Share makeShare(Target target, String user) {
+        int most = config.get().maxSharesPerUser();
+        if (shares.values().stream().filter(share -> share.founder.equals(user)).count() >= most) {
+            throw ErrorCode.LIMIT.because(
+                    "A user may have begun %d shared subscriptions (maxSharesPerUser).".formatted(most));
+        }
         String name = newName();
         String description =
                 "The MQTT subscription %s".formatted(Printable.quote("$share/" + target.group() + "/" + target.name()));
         return new Share(
                 name,
+                user,
                 errand(calls -> create(calls, name, description)
                         .thenCompose(made -> calls.action(QueueNames.BIND, binding(name, target)))));
     }
@@ -119,7 +130,8 @@ public final class Steward {
             if (subscription.target().kind() == Target.Kind.SHARED) {
                 Share share = shares.computeIfAbsent(
                         subscription.target(),
-                        target -> new Share(subscription.queue(), CompletableFuture.completedFuture(true)));
+                        target -> new Share(
+                                subscription.queue(), session.key.user(), CompletableFuture.completedFuture(true)));
                 share.members += share.queue.equals(subscription.queue()) ? 1 : 0;
             }
         }
@@ -132,6 +144,13 @@ public final class Steward {
                 .filter(name -> !name.isEmpty())
                 .distinct()
                 .toList();
+    }
+
+    /** Whether that shared subscription's queue has been given up. */
+    public synchronized boolean isLost(Subscription subscription) {
+        Share share = shares.get(subscription.target());
+        return subscription.target().kind() == Target.Kind.SHARED
+                && (share == null || !share.queue.equals(subscription.queue()));
     }
 
     public synchronized void leave(Target target, String queue) {
@@ -158,14 +177,18 @@ public final class Steward {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // One that stays is found at the next start.
+    @SuppressWarnings("FutureReturnValueIgnored") // One that stays is found by the next sweep.
     public void delete(String queue) {
         inUse.remove(queue);
-        errand(calls -> calls.action(QueueNames.DELETE, Map.of("queue", queue)))
-                .whenComplete((answer, failure) -> LOG.debug("Deleted {}.", queue, failure));
+        errand(calls -> calls.action(QueueNames.DELETE, Map.of("queue", queue))).whenComplete((answer, failure) -> {
+            if (failure != null
+                    && WaypostException.from(failure, ErrorCode.FAILED).code() != ErrorCode.NOT_FOUND) {
+                needsSweep.set(true);
+            }
+        });
     }
 
-    /** Whether none of a session's queues has been given up. */
+    /** Whether a session's own queue has not been given up. It takes note of any shared one that has. */
     CompletableFuture<Boolean> isIntact(MqttSession session) {
         List<String> queues = queuesOf(session);
         if (queues.isEmpty()) {
@@ -174,7 +197,8 @@ public final class Steward {
         return errand(calls -> {
             CompletableFuture<Boolean> intact = CompletableFuture.completedFuture(true);
             for (String queue : queues) {
-                intact = intact.thenCompose(soFar -> exists(calls, queue).thenApply(found -> found && soFar));
+                intact = intact.thenCompose(soFar ->
+                        exists(calls, queue).thenApply(found -> soFar && (found || !queue.equals(session.queue()))));
             }
             return intact;
         });
@@ -194,12 +218,17 @@ public final class Steward {
         });
     }
 
-    /** Deletes the queues that a crash has left without a session. */
-    CompletableFuture<?> sweep() {
-        return errand(calls -> calls.action(QueueNames.LIST, Map.of()))
+    /** Deletes the queues that a crash or a failure may have left without a session. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure has it tried again.
+    void sweepIfDue() {
+        if (!needsSweep.getAndSet(false)) {
+            return;
+        }
+        errand(calls -> calls.action(QueueNames.LIST, Map.of()))
                 .thenAccept(list -> list.groups("queues").stream()
                         .map(queue -> queue.string("name"))
                         .filter(name -> name.startsWith(PREFIX) && !inUse.contains(name))
-                        .forEach(this::delete));
+                        .forEach(this::delete))
+                .whenComplete((done, failure) -> needsSweep.compareAndSet(false, failure != null));
     }
 }

@@ -47,6 +47,8 @@ final class Admission {
     /** Until the client has said otherwise, those of 3.1.1. */
     Packets packets = new Packets(false, Long.MAX_VALUE, false);
 
+    Aliases aliases = new Aliases(0);
+
     private final Conversation conversation;
 
     private @Nullable WaypostException earlyEnd;
@@ -89,6 +91,8 @@ final class Admission {
                 packets.isVersion5(),
                 properties.number(Property.MAXIMUM_PACKET_SIZE, Long.MAX_VALUE),
                 properties.number(Property.REQUEST_PROBLEM_INFORMATION, 1) == 1);
+        aliases = new Aliases(
+                (int) Math.min(config().maxTopicAliases(), properties.number(Property.TOPIC_ALIAS_MAXIMUM, 0)));
         check(connect);
         String clientId = connect.clientId().isEmpty() ? "mqtt-" + UUID.randomUUID() : connect.clientId();
         conversation
@@ -126,13 +130,9 @@ final class Admission {
         if (!packets.isVersion5() && connect.clientId().isEmpty() && !connect.cleanStart()) {
             throw Reason.CLIENT_ID_INVALID.because("A session that lasts needs a client identifier.");
         }
-        int cap = config().maxKeepAliveSeconds();
+        // A client of 3.1.1 cannot be told another.
+        int cap = packets.isVersion5() ? config().maxKeepAliveSeconds() : 0;
         boolean tooLong = cap > 0 && (connect.keepAliveSeconds() == 0 || connect.keepAliveSeconds() > cap);
-        if (tooLong && !packets.isVersion5()) {
-            throw Reason.CLIENT_ID_INVALID.because(
-                    "The keep-alive must be from 1 to %d s (maxKeepAliveSeconds), and MQTT 3.1.1 has no way to set it."
-                            .formatted(cap));
-        }
         keepAliveSeconds = tooLong ? cap : connect.keepAliveSeconds();
     }
 

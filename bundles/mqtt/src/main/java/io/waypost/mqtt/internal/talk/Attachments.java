@@ -18,6 +18,7 @@ import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Frames;
 import io.waypost.wire.Names;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -58,20 +59,32 @@ final class Attachments {
     /** One that the rules now deny stays in the session, and is tried again with the next connection. */
     CompletableFuture<?> restore() {
         CompletableFuture<?> last = DONE;
-        for (Subscription subscription : session.subscriptions()) {
+        for (Subscription subscription : List.copyOf(session.subscriptions())) {
             if (subscription.isStored()) {
                 deliveries.stored.add(subscription);
             }
-            last = last.thenCompose(before -> attach(subscription).handle((number, failure) -> {
-                if (failure == null) {
-                    attached.put(subscription.text(), new Numbers(number, 0));
-                } else if (Refusal.of(failure, Reason.UNSPECIFIED).reason != Reason.NOT_AUTHORIZED) {
-                    throw Refusal.of(failure, Reason.UNSPECIFIED);
-                }
-                return true;
-            }));
+            last = last.thenCompose(before -> renewed(subscription)
+                    .thenCompose(this::attach)
+                    .handle((number, failure) -> {
+                        if (failure == null) {
+                            attached.put(subscription.text(), new Numbers(number, 0));
+                        } else if (Refusal.of(failure, Reason.UNSPECIFIED).reason != Reason.NOT_AUTHORIZED) {
+                            throw Refusal.of(failure, Reason.UNSPECIFIED);
+                        }
+                        return true;
+                    }));
         }
         return session.queue().isEmpty() ? last : last.thenCompose(restored -> consumeOwnQueue());
+    }
+
+    private CompletableFuture<Subscription> renewed(Subscription subscription) {
+        if (!steward.isLost(subscription)) {
+            return CompletableFuture.completedFuture(subscription);
+        }
+        return DONE.thenCompose(start -> queueFor(subscription, false))
+                .thenApply(subscription::through)
+                .thenCompose(
+                        fresh -> conversation.wire.adopt(session.put(fresh)).thenApply(saved -> fresh));
     }
 
     private CompletableFuture<Integer> consumeOwnQueue() {
@@ -133,7 +146,7 @@ final class Attachments {
     private CompletableFuture<String> queueFor(Subscription wanted, boolean stores) {
         if (wanted.target().kind() == Target.Kind.SHARED) {
             checkMayShare(wanted);
-            return conversation.wire.adopt(steward.join(wanted.target()));
+            return conversation.wire.adopt(steward.join(wanted.target(), session.key.user()));
         }
         if (!stores || !session.queue().isEmpty()) {
             return CompletableFuture.completedFuture(stores ? session.queue() : "");
@@ -295,7 +308,10 @@ final class Attachments {
     /** A client that cannot be given the retained messages must not take it that there are none. */
     void recall(String text) {
         int number = requireNonNull(attached.get(text)).current;
-        calls.request(Frames.RECALL, out -> out.writeVarint(number))
-                .whenComplete((count, failure) -> failConnection(failure));
+        deliveries.recalls++;
+        calls.request(Frames.RECALL, out -> out.writeVarint(number)).whenComplete((count, failure) -> {
+            deliveries.recalls--;
+            failConnection(failure);
+        });
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.bytes.ByteWriter;
+import io.waypost.dispatcher.gateway.Visit;
 import io.waypost.mqtt.internal.packet.PacketReader;
 import io.waypost.mqtt.internal.packet.PacketSplitter;
 import io.waypost.mqtt.internal.packet.Packets;
@@ -60,12 +61,16 @@ final class Conversation implements PacketSplitter.Sink {
 
     Conversation(Conversations shared, Connection socket) {
         this.shared = shared;
-        this.wire = new Wire(socket, this, shared.sessions.thread);
+        this.wire = new Wire(socket, this, shared.sessions.thread, shared.buffers);
         this.calls = new HubCalls(() -> wire.toHub);
     }
 
     Packets packets() {
         return admission.packets;
+    }
+
+    Aliases aliases() {
+        return admission.aliases;
     }
 
     /** Where packets for the client go. After the end, that is nowhere. */
@@ -103,26 +108,33 @@ final class Conversation implements PacketSplitter.Sink {
         }
     }
 
-    int unfinishedSize() {
+    /** Not under the lock. */
+    void expectRest(Visit visit) {
+        int size;
+        int arrived;
         synchronized (wire) {
-            return admission.isAccepted() && !ending ? splitter.unfinishedSize() : 0;
+            size = admission.isAccepted() && !ending ? splitter.unfinishedSize() : 0;
+            arrived = splitter.keptBytes();
         }
+        visit.expect(size, arrived);
     }
 
     boolean isCongested() {
         return (busy && splitter.keptBytes() > MOST_KEPT_BYTES) || (parts != null && parts.publications.isCongested());
     }
 
+    /** A step may be waiting for the client to make room. */
     @Override
-    public boolean takesPackets() {
-        return !busy && !ending;
+    public boolean takes(int type) {
+        boolean makesRoom = type == Packets.PUBACK || type == Packets.PUBREC || type == Packets.PUBCOMP;
+        return !ending && (!busy || (makesRoom && admission.isAccepted()));
     }
 
-    /** Many clients are not ready for a message before its SUBACK. */
+    /** Many clients are not ready for a message before its SUBACK, but that may wait for retained ones to go. */
     boolean takesDeliveries() {
         return ending
-                || (!busy
-                        && admission.isAccepted()
+                || (admission.isAccepted()
+                        && (!busy || requireNonNull(parts).deliveries.recalls > 0)
                         && requireNonNull(parts).deliveries.isReady());
     }
 
@@ -283,10 +295,11 @@ final class Conversation implements PacketSplitter.Sink {
         ending = true;
         silentTicks = 0;
         wire.closeSoon();
+        boolean willHolds = lost && admission.isAccepted();
         admission.welcome.completeExceptionally(reason);
         step.handle((done, failure) -> parts)
                 .thenCompose(sides -> sides == null ? CompletableFuture.completedFuture(true) : finish(sides))
-                .whenComplete((done, failure) -> wire.later(() -> leave(reason, expirySeconds, lost)));
+                .whenComplete((done, failure) -> wire.later(() -> leave(reason, expirySeconds, willHolds)));
     }
 
     private CompletableFuture<Boolean> finish(Parts sides) {

@@ -22,6 +22,7 @@ public final class Conversations {
     public final Sessions sessions;
 
     final Supplier<MqttConfig> config;
+    final Buffers buffers = new Buffers();
 
     /** Messages that a client's size limit, its rules or their expiry kept from it. */
     final LongAdder withheld = new LongAdder();

@@ -43,6 +43,9 @@ final class Deliveries {
     final StoredMatches stored = new StoredMatches();
     final int windowSize;
 
+    /** How many requests for retained messages the hub has not finished. */
+    int recalls;
+
     private final Conversation conversation;
     private final Window window;
     private final ByteReader spare = new ByteReader();
@@ -114,7 +117,10 @@ final class Deliveries {
         if (envelope != (flags == 0 ? 0 : 3)
                 || (flags & ~Envelope.QOS) != 0
                 || Math.min(match.qos(), Messages.qosOf(flags)) > 0
-                || (packets.isVersion5() && (hasAttributes || match.identifier() > 0))
+                || (packets.isVersion5()
+                        && (hasAttributes
+                                || match.identifier() > 0
+                                || conversation.aliases().areWanted()))
                 || !packets.fits(length)) {
             return false;
         }

@@ -1,5 +1,7 @@
 package io.waypost.mqtt.internal.talk;
 
+import io.waypost.client.Job;
+
 import io.waypost.bytes.ByteWriter;
 import io.waypost.message.Envelope;
 import io.waypost.message.Message;
@@ -43,11 +45,15 @@ record Outgoing(
     }
 
     /** Returns false, having written nothing, if it is too large for the client. */
-    boolean writeTo(ByteWriter out, Packets packets, int packetId, boolean duplicate) {
-        byte[] name = Utf8.encode(topic);
+    boolean writeTo(ByteWriter out, Packets packets, Aliases aliases, int packetId, boolean duplicate) {
+        int alias = aliases.of(topic);
+        byte[] name = Utf8.encode(aliases.knows(topic) ? "" : topic);
         ByteWriter properties = new ByteWriter(0);
         if (packets.isVersion5()) {
             Messages.writeProperties(properties, message);
+            if (alias > 0) {
+                Property.TOPIC_ALIAS.write(properties, alias);
+            }
             for (Subscription match : matches) {
                 if (match.identifier() > 0) {
                     Property.SUBSCRIPTION_ID.write(properties, match.identifier());
@@ -63,6 +69,7 @@ record Outgoing(
         if (!packets.fits(length) || name.length > Packets.LONGEST_FIELD) {
             return false;
         }
+        aliases.sent(topic, alias);
         Packets.begin(
                 out,
                 Packets.PUBLISH,

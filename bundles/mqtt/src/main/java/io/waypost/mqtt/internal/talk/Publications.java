@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // Each callback on a future handles both outcomes.
 final class Publications {
 
-    /** MQTT 3.1.1 has no receive maximum, so its clients are paused instead. */
+    /** Past this a client is paused, since 3.1.1 has no receive maximum. */
     private static final int MOST_UNANSWERED = 16_384;
 
     /** A packet that the client awaits. */
@@ -126,7 +126,7 @@ final class Publications {
     }
 
     boolean isCongested() {
-        return receipts.size() > MOST_UNANSWERED && !conversation.packets().isVersion5();
+        return receipts.size() > Math.max(MOST_UNANSWERED, 2 * receiveMaximum);
     }
 
     void publish(int flags, PacketReader in) {
@@ -140,14 +140,15 @@ final class Publications {
         int packetId = qos == 0 ? 0 : in.readPacketId();
         Properties properties =
                 conversation.packets().isVersion5() ? Properties.read(in, Properties.OF_PUBLISH) : Properties.NONE;
-        if (!properties.equals(Properties.NONE) && properties.has(Property.TOPIC_ALIAS)) {
+        boolean plain = properties.equals(Properties.NONE);
+        if (!plain && properties.has(Property.TOPIC_ALIAS)) {
             name = alias((int) properties.number(Property.TOPIC_ALIAS, 0), Arrays.copyOfRange(name, from, to));
             from = 0;
             to = name.length;
         }
         checkTopic(name, from, to);
         int marks = Messages.flagsOf(qos, (flags & Packets.RETAIN) != 0);
-        if (name[from] == '$' || properties.describeMessage()) {
+        if (name[from] == '$' || (!plain && properties.describeMessage())) {
             passOnInFull(qos, packetId, new String(name, from, to - from, UTF_8), marks, properties, in);
         } else if (qos == 0 || isNew(qos, packetId)) {
             int id = qos == 0 ? Frames.UNCONFIRMED : conversation.calls.expect(receiptFor(qos, packetId, false));

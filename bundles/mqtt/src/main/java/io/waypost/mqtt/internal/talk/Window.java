@@ -1,8 +1,9 @@
 package io.waypost.mqtt.internal.talk;
 
+import io.waypost.client.Job;
+
 import static java.util.Objects.requireNonNull;
 
-import io.waypost.bytes.ByteWriter;
 import io.waypost.mqtt.internal.packet.Packets;
 import io.waypost.mqtt.internal.packet.Reason;
 import io.waypost.mqtt.internal.packet.Refusal;
@@ -12,7 +13,6 @@ import io.waypost.queued.QueueNames;
 import io.waypost.wire.Frames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -32,8 +32,6 @@ final class Window {
 
     /** A session keeps no more of the packets that came from no queue. */
     private static final int MOST_KEPT_BYTES = 64 * 1024;
-
-    private static final byte[] NOT_KEPT = {};
 
     /** A message from a queue that has been sent. */
     private static final class Leased {
@@ -70,13 +68,9 @@ final class Window {
 
     /** Sends again what an earlier connection left unacknowledged. */
     void begin() {
-        session.flights
-                .values()
-                .removeIf(
-                        flight -> !flight.released() && !conversation.packets().fits(flight.packet().length));
-        session.flights.values().removeIf(flight -> !flight.released() && flight.packet().length == 0);
+        session.flights.values().removeIf(flight -> !flight.released() && flight.message() == null);
         session.flights.forEach((id, flight) -> {
-            keptBytes += flight.packet().length;
+            keptBytes += flight.size();
             toRepeat.add(id);
         });
         advance();
@@ -121,10 +115,12 @@ final class Window {
         if (flight.released()) {
             sendRelease(id, Reason.SUCCESS);
         } else {
-            conversation
-                    .out()
-                    .writeByte(flight.packet()[0] | Packets.DUPLICATE)
-                    .write(flight.packet(), 1, flight.packet().length);
+            Outgoing again = Outgoing.of(flight.topic(), requireNonNull(flight.message()), flight.matches(), null);
+            if (!again.writeTo(conversation.out(), conversation.packets(), conversation.aliases(), id, true)) {
+                conversation.shared.withheld.increment();
+                keptBytes -= flight.size();
+                session.flights.remove(id);
+            }
         }
     }
 
@@ -133,29 +129,36 @@ final class Window {
         Feed.Job job = message.job();
         boolean own = job != null && job.feed().inbox == Deliveries.SESSION_INBOX;
         boolean again = job != null && own && job.attempt() > 1;
-        if (message.qos() > 0 && (inFlight() >= size || keptBytes > MOST_KEPT_BYTES)) {
+        boolean released = job != null && again && session.isReleased(idOf(job), job.offset());
+        boolean needsId = released || message.qos() > 0;
+        if (needsId && (inFlight() >= size || keptBytes > MOST_KEPT_BYTES)) {
             return false;
         }
-        int id = message.qos() == 0 ? 0 : job != null && own ? idOf(job) : freeId();
+        int id = !needsId ? 0 : job != null && own ? idOf(job) : freeId();
         if (id > 0 && leased.containsKey(id)) {
             return false;
         }
-        ByteWriter out = conversation.out();
-        int start = out.size();
-        if (job != null && again && id > 0 && session.isReleased(id, job.offset())) {
+
+        if (job != null && released) {
             Leased known = lease(id, job, 2);
             known.received = true;
             known.released = true;
             sendRelease(id, Reason.SUCCESS);
-        } else if ((message.hasExpired() && !again) || !message.writeTo(out, conversation.packets(), id, again)) {
+        } else if ((message.hasExpired() && !again)
+                || !message.writeTo(conversation.out(), conversation.packets(), conversation.aliases(), id, again)) {
             conversation.shared.withheld.increment();
             pass(job, "It has expired, or is too large for its MQTT consumer.");
         } else if (job != null && id > 0) {
             lease(id, job, message.qos());
         } else if (id > 0) {
-            byte[] packet = session.persists() ? Arrays.copyOfRange(out.array(), start, out.size()) : NOT_KEPT;
-            keptBytes += packet.length;
-            session.flights.put(id, new Flight(message.qos(), packet, false));
+            Flight flight = new Flight(
+                    message.qos(),
+                    message.topic(),
+                    session.persists() ? message.message() : null,
+                    message.matches(),
+                    false);
+            keptBytes += flight.size();
+            session.flights.put(id, flight);
         } else {
             pass(job, null);
         }
@@ -239,12 +242,12 @@ final class Window {
 
     private void hearOfFlight(int type, int id, int code, Flight flight) {
         boolean last = ends(type, code, flight.qos(), flight.released());
-        keptBytes -= flight.packet().length;
+        keptBytes -= flight.size();
         toRepeat.remove(id);
         if (last) {
             session.flights.remove(id);
         } else {
-            session.flights.put(id, new Flight(2, NOT_KEPT, true));
+            session.flights.put(id, Flight.RELEASED);
             sendRelease(id, Reason.SUCCESS);
         }
     }
@@ -272,7 +275,7 @@ final class Window {
         due.clear();
         toRepeat.clear();
         if (keptBytes > 2 * MOST_KEPT_BYTES) {
-            session.flights.values().removeIf(flight -> flight.packet().length > MOST_KEPT_BYTES);
+            session.flights.values().removeIf(flight -> flight.size() > MOST_KEPT_BYTES);
         }
     }
 }

@@ -38,6 +38,8 @@ final class Wire implements Endpoint, Interpreter {
     /** Closing while the client still writes would reset the connection, and could cost it the explanation. */
     private static final int LINGER_TICKS = 3;
 
+    private static final int LONGEST_LINGER_TICKS = 4 * Ticker.TICKS_A_SECOND;
+
     /** For so long a client may hold room for a large message without reading. */
     private static final int STALL_TICKS = 10 * Ticker.TICKS_A_SECOND;
 
@@ -50,6 +52,7 @@ final class Wire implements Endpoint, Interpreter {
 
     private final Conversation conversation;
     private final Executor thread;
+    private final Buffers buffers;
     private final FrameSplitter answers;
     private final FrameSplitter deliveries;
     private final ByteBuffer[] pulled = new ByteBuffer[1];
@@ -65,19 +68,20 @@ final class Wire implements Endpoint, Interpreter {
     private volatile int reserved;
     private volatile boolean progressed;
 
-    /** The buffers that have been handed on. */
-    private ByteWriter fed = new ByteWriter(0);
-
+    /** What the socket has been shown, and how much of that it has taken. */
     private ByteWriter writing = new ByteWriter(0);
+
     private int written;
 
     private boolean paused;
-    private boolean used;
+
     private int lingerTicks = -1;
+    private int closingTicks;
     private int stalledTicks;
     private int endTicks;
 
-    Wire(Connection socket, Conversation conversation, Executor thread) {
+    Wire(Connection socket, Conversation conversation, Executor thread, Buffers buffers) {
+        this.buffers = buffers;
         this.socket = socket;
         this.conversation = conversation;
         this.thread = thread;
@@ -155,9 +159,13 @@ final class Wire implements Endpoint, Interpreter {
     public void received(byte[] bytes, int from, int to) {
         feeding.lock();
         try {
-            locked(() -> conversation.received(bytes, from, to));
+            locked(() -> {
+                lingerTicks = Math.min(0, lingerTicks);
+                toHub = buffers.orLent(toHub);
+                conversation.received(bytes, from, to);
+            });
             handOver();
-            visit().expect(conversation.unfinishedSize());
+            conversation.expectRest(visit());
         } finally {
             feeding.unlock();
         }
@@ -187,34 +195,30 @@ final class Wire implements Endpoint, Interpreter {
     }
 
     private void handOver() {
+        ByteWriter frames;
         synchronized (this) {
-            ByteWriter full = toHub;
-            toHub = fed;
-            fed = full;
-            used = true;
+            frames = toHub;
+            toHub = new ByteWriter(0);
         }
-        if (fed.size() > 0) {
-            visit().request(fed.array(), 0, fed.size());
+        if (frames.size() > 0) {
+            visit().request(frames.array(), 0, frames.size());
         }
-        fed = emptied(fed);
-    }
-
-    private static ByteWriter emptied(ByteWriter buffer) {
-        return buffer.array().length > 4 * FULL_BYTES ? new ByteWriter(0) : buffer.clear();
+        buffers.giveBack(frames);
     }
 
     @Override
     public int outgoing(ByteBuffer[] views) {
         if (written == writing.size()) {
+            writing = buffers.giveBack(writing);
+            written = 0;
+            synchronized (this) {
+                toClient = buffers.orLent(toClient);
+            }
             pull();
             synchronized (this) {
-                ByteWriter full = toClient;
-                toClient = emptied(writing);
-                writing = full;
-                written = 0;
-                if (writing.size() == 0) {
-                    writing = new ByteWriter(0);
-                }
+                ByteWriter empty = writing;
+                writing = toClient.size() > 0 ? toClient : buffers.giveBack(toClient);
+                toClient = empty;
             }
         }
         views[0] = ByteBuffer.wrap(writing.array(), written, writing.size() - written);
@@ -250,17 +254,19 @@ final class Wire implements Endpoint, Interpreter {
     /** A large message is held whole, twice, so it waits for room in the hub's budget. */
     private boolean mayTranslate(Visit current) {
         int large = deliveries.partialSize() > FULL_BYTES ? deliveries.partialSize() : 0;
+        boolean takes;
         synchronized (this) {
-            if (toClient.size() >= FULL_BYTES || !conversation.takesDeliveries()) {
+            if (toClient.size() >= FULL_BYTES) {
                 return false;
             }
+            takes = conversation.takesDeliveries();
         }
-        int wanted = (int) Math.min(Integer.MAX_VALUE, 2L * large);
+        int wanted = takes || reserved > 0 ? (int) Math.min(Integer.MAX_VALUE, 2L * large) : 0;
         if (wanted != reserved) {
             starved = !current.reserve(wanted);
             reserved = starved ? 0 : wanted;
         }
-        return wanted == reserved;
+        return takes && wanted == reserved;
     }
 
     private boolean pull(Visit.Source source, FrameSplitter splitter) {
@@ -329,7 +335,7 @@ final class Wire implements Endpoint, Interpreter {
         boolean close;
         synchronized (this) {
             locked(this::watch);
-            close = lingerTicks >= 0 && ++lingerTicks > LINGER_TICKS;
+            close = lingerTicks >= 0 && (++lingerTicks > LINGER_TICKS || ++closingTicks > LONGEST_LINGER_TICKS);
         }
         feed();
         if (close && !gone) {
@@ -340,28 +346,15 @@ final class Wire implements Endpoint, Interpreter {
     }
 
     private void watch() {
-        if (!used && toHub.size() == 0 && toClient.size() == 0 && feeding.tryLock()) {
-            shrink();
-        }
-        used = progressed;
+        boolean idle = !progressed;
         stalledTicks = reserved > 0 && !progressed ? stalledTicks + 1 : 0;
         progressed = false;
-        if (hubEnd != null && ++endTicks > LINGER_TICKS && (hubClosed || !used)) {
+        if (hubEnd != null && ++endTicks > LINGER_TICKS && (hubClosed || idle)) {
             conversation.hubEnded(hubEnd);
         }
         if (stalledTicks > STALL_TICKS) {
             throw Reason.QUOTA_EXCEEDED.because("The client has taken nothing of a large message for 10 s.");
         }
         conversation.tick();
-    }
-
-    /** An idle connection holds no buffers. */
-    private void shrink() {
-        if (toHub.array().length + toClient.array().length + fed.array().length > 0) {
-            toHub = new ByteWriter(0);
-            toClient = new ByteWriter(0);
-            fed = new ByteWriter(0);
-        }
-        feeding.unlock();
     }
 }

@@ -47,6 +47,7 @@ public record Handshake(boolean accepted, String response) {
         if (!lines.get(0).matches("GET \\S+ HTTP/1\\.1")
                 || !lists(headers, "Upgrade", "websocket")
                 || !lists(headers, "Connection", "upgrade")
+                || !headers.containsKey("Host")
                 || !isKey(key)) {
             return refuse("400 Bad Request", "This port speaks MQTT, by itself or over a WebSocket.");
         }
