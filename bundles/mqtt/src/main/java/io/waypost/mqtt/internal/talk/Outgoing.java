@@ -1,7 +1,5 @@
 package io.waypost.mqtt.internal.talk;
 
-import io.waypost.client.Job;
-
 import io.waypost.bytes.ByteWriter;
 import io.waypost.message.Envelope;
 import io.waypost.message.Message;

@@ -1,7 +1,5 @@
 package io.waypost.mqtt.internal.talk;
 
-import io.waypost.client.Job;
-
 import static java.util.Objects.requireNonNull;
 
 import io.waypost.mqtt.internal.packet.Packets;
