@@ -147,7 +147,8 @@ record MqttLoad(int qos, int subscribers, boolean persistent) {
 
     /** The first three bytes of a PUBLISH of that size. */
     private int head(int size) {
-        return (0x30 | qos << 1) << 16 | ((size - 3) & 0x7F | 0x80) << 8 | (size - 3) >>> 7;
+        int length = size - 3;
+        return ((0x30 | (qos << 1)) << 16) | (((length & 0x7F) | 0x80) << 8) | (length >>> 7);
     }
 
     double deliveriesASecond(Target system, Duration duration) throws Exception {

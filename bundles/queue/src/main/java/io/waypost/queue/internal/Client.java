@@ -14,6 +14,7 @@ import io.waypost.queue.internal.engine.Caller;
 import io.waypost.queue.internal.engine.Name;
 import io.waypost.queued.Entry;
 import io.waypost.queued.QueueFrames;
+import io.waypost.queued.QueueNames;
 import io.waypost.text.Utf8;
 import java.util.Arrays;
 import java.util.Optional;
@@ -63,7 +64,8 @@ final class Client {
         }
         byte[] encoded = Arrays.copyOfRange(frame.array(), from, frame.position());
         boolean mailbox = (flags & QueueFrames.MAILBOX) != 0;
-        String text = decode(encoded);
+        // Nobody puts to a gateway's queue.
+        String text = mailbox ? decode(encoded) : QueueNames.checkQueue(decode(encoded));
         Optional<Located> elsewhere = request.elsewhere(text);
         String seen = Located.seenFrom(request.hub(), text);
         Name name = Name.of(elsewhere.map(Located::name).orElse(seen), mailbox);
