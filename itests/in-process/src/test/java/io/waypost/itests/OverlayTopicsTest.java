@@ -245,4 +245,21 @@ class OverlayTopicsTest extends ThreeSites {
                         .code())
                 .isEqualTo(ErrorCode.LIMIT);
     }
+
+    @Test
+    void messagesWithAnEnvelopeCrossWhole() {
+        Recorder heard = Recorder.on(south.connect("reader"), "news");
+        awaitWants(north, south, 1);
+        Hub writer = north.connect("writer");
+        Message message =
+                Message.builder().contentType("text/plain").text("hello").build();
+
+        for (int i = 0; i < 50; i++) {
+            writer.publish("news", message);
+        }
+
+        for (int i = 0; i < 50; i++) {
+            assertThat(heard.next().message()).isEqualTo(message);
+        }
+    }
 }

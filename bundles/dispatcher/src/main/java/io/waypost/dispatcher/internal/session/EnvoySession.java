@@ -130,8 +130,13 @@ final class EnvoySession extends HubSession implements Envoy, Credit.Receiver {
     public void take(byte[] frames, int from, int to) {
         fedBytes += to - from;
         try {
-            for (int at = from; at < to && isOpen(); at = reader.limit()) {
-                lane.submit(Frames.open(reader, frames, at, to), reader, reader.limit() - at, false);
+            int at = from;
+            while (at < to && isOpen()) {
+                int type = Frames.open(reader, frames, at, to);
+                // A handler may point the reader elsewhere.
+                int size = reader.limit() - at;
+                at += size;
+                lane.submit(type, reader, size, false);
             }
         } catch (WaypostException e) {
             line.abort(e);
