@@ -13,6 +13,7 @@
     <module>bom</module>
     <module>bundles</module>
     <module>features</module>
+    <module>karaf-boot</module>
     <module>karaf-assembly</module>
     <module>examples/plain-java</module>
     <module>examples/quota-extension</module>
@@ -23,20 +24,21 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <maven.compiler.release>17</maven.compiler.release>
+    <!-- The bundles also go into stock Karaf 4.4, which runs on no long-term Java after 21. -->
+    <maven.compiler.release>21</maven.compiler.release>
 
     <karaf.version>4.4.10</karaf.version>
     <!-- The version that Karaf's SSH server has, so that installing Waypost adds no second copy. -->
     <bouncycastle.version>1.83</bouncycastle.version>
-    <fastcsv.version>4.1.0</fastcsv.version>
+    <fastcsv.version>4.4.0</fastcsv.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
-    <jackson.version>2.23.0</jackson.version>
+    <jackson.version>2.23.1</jackson.version>
     <jackson-annotations.version>2.23</jackson-annotations.version>
     <mina.version>2.2.10</mina.version>
     <picocli.version>4.7.7</picocli.version>
     <slf4j.version>1.7.36</slf4j.version>
     <distribution.archive>${maven.multiModuleProjectDirectory}/karaf-assembly/target/waypost-${project.version}.tar.gz</distribution.archive>
-    <junit.version>5.14.5</junit.version>
+    <junit.version>6.1.3</junit.version>
   </properties>
 
   <dependencyManagement>
@@ -114,7 +116,7 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.4.0</version>
+      <version>4.4.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -143,12 +145,16 @@
           <version>3.2.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>3.7.0</version>
           <configuration>
             <properties>
               <configurationParameters>
@@ -162,7 +168,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>3.7.0</version>
           <configuration>
             <systemPropertyVariables>
               <waypost.archive>${distribution.archive}</waypost.archive>
@@ -186,7 +192,7 @@
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.11.0</version>
+          <version>3.12.0</version>
           <configuration>
             <java>
               <palantirJavaFormat>
@@ -201,7 +207,7 @@
     <plugins>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
-        <version>3.7.0</version>
+        <version>3.8.0</version>
         <executions>
           <execution>
             <goals>
@@ -210,9 +216,12 @@
             <configuration>
               <rules>
                 <requireJavaVersion>
-                  <version>[17,22)</version>
-                  <message>Karaf 4.4 runs on JDK 17 or 21. Point JAVA_HOME at one of them.</message>
+                  <version>[25,26)</version>
+                  <message>Waypost is built with JDK 25. Point JAVA_HOME at it.</message>
                 </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>[3.10,)</version>
+                </requireMavenVersion>
               </rules>
             </configuration>
           </execution>
@@ -250,7 +259,7 @@
                     <path>
                       <groupId>com.google.errorprone</groupId>
                       <artifactId>error_prone_core</artifactId>
-                      <version>2.42.0</version>
+                      <version>2.54.0</version>
                     </path>
                     <path>
                       <groupId>com.uber.nullaway</groupId>
@@ -281,7 +290,7 @@
               <dependency>
                 <groupId>com.puppycrawl.tools</groupId>
                 <artifactId>checkstyle</artifactId>
-                <version>12.3.1</version>
+                <version>14.6.0</version>
               </dependency>
             </dependencies>
             <configuration>

@@ -50,12 +50,12 @@
     <dependency>
       <groupId>org.apache.artemis</groupId>
       <artifactId>artemis-server</artifactId>
-      <version>2.57.0</version>
+      <version>2.58.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.artemis</groupId>
       <artifactId>artemis-mqtt-protocol</artifactId>
-      <version>2.57.0</version>
+      <version>2.58.0</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

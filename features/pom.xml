@@ -120,7 +120,7 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
-        <version>3.6.2</version>
+        <version>3.9.1</version>
         <executions>
           <execution>
             <phase>process-resources</phase>
@@ -216,7 +216,7 @@
                 <descriptor>file:${project.build.directory}/feature/feature.xml</descriptor>
               </descriptors>
               <distribution>org.apache.karaf.features:framework</distribution>
-              <javase>17</javase>
+              <javase>21</javase>
               <framework>
                 <feature>framework</feature>
               </framework>

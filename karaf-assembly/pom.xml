@@ -60,6 +60,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>io.waypost</groupId>
+      <artifactId>waypost-karaf-boot</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>${slf4j.version}</version>
@@ -95,6 +101,17 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
+            <id>boot</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>waypost-karaf-boot</includeArtifactIds>
+              <outputDirectory>${project.build.directory}/assembly/lib/boot</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
             <id>command-line</id>
             <phase>prepare-package</phase>
             <goals>
@@ -103,8 +120,8 @@
             <configuration>
               <includeTypes>jar,bundle</includeTypes>
               <includeGroupIds>io.waypost,com.fasterxml.jackson.core,info.picocli,org.apache.mina,org.hdrhistogram,org.slf4j</includeGroupIds>
-              <!-- It is large, so bin/waypost uses the copy in system/. -->
-              <excludeArtifactIds>waypost-rocksdb</excludeArtifactIds>
+              <!-- RocksDB is large, so bin/waypost uses the copy in system/. -->
+              <excludeArtifactIds>waypost-rocksdb,waypost-karaf-boot</excludeArtifactIds>
               <outputDirectory>${project.build.directory}/assembly/lib/waypost</outputDirectory>
             </configuration>
           </execution>
@@ -114,7 +131,7 @@
         <groupId>org.apache.karaf.tooling</groupId>
         <artifactId>karaf-maven-plugin</artifactId>
         <configuration>
-          <javase>17</javase>
+          <javase>21</javase>
           <archiveZip>false</archiveZip>
           <targetFile>waypost-${project.version}</targetFile>
           <pathPrefix>waypost-${project.version}</pathPrefix>
@@ -125,7 +142,6 @@
             <bundle>mvn:org.apache.karaf.services/org.apache.karaf.services.eventadmin/${karaf.version}</bundle>
           </startupBundles>
           <bootFeatures>
-            <feature>instance</feature>
             <feature>package</feature>
             <feature>log</feature>
             <feature>ssh</feature>

@@ -15,7 +15,7 @@
 
   <properties>
     <bundle.name>io.waypost.rocksdb</bundle.name>
-    <rocksdb.version>11.8.1</rocksdb.version>
+    <rocksdb.version>11.14.0</rocksdb.version>
   </properties>
 
   <dependencies>

@@ -7,5 +7,19 @@
       <key>sshHost</key>
       <value>127.0.0.1</value>
     </edit>
+    <!-- Karaf 4.4 describes no Java after 21 to its bundles. -->
+    <edit>
+      <file>config.properties</file>
+      <operation>put</operation>
+      <key>eecap-25</key>
+      <value>${eecap-21}, osgi.ee; osgi.ee="JavaSE"; version:List&lt;Version&gt;="22.0,23.0,24.0,25.0"</value>
+    </edit>
+    <!-- Karaf's bundles are woven to call this package. -->
+    <edit>
+      <file>config.properties</file>
+      <operation>extend</operation>
+      <key>org.osgi.framework.bootdelegation</key>
+      <value>io.waypost.boot</value>
+    </edit>
   </edits>
 </property-edits>

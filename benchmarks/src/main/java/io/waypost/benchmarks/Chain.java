@@ -14,7 +14,7 @@ final class Chain implements AutoCloseable {
     /** {@code preparation} is given each new hub once it runs. */
     void extend(Distribution first, Path folder, int links, Consumer<Distribution> preparation) {
         while (hubs.size() < links) {
-            Distribution previous = hubs.isEmpty() ? first : hubs.get(hubs.size() - 1);
+            Distribution previous = hubs.isEmpty() ? first : hubs.getLast();
             Distribution next = new Distribution(Distribution.archive(), folder.resolve("hub-" + hubs.size()));
             hubs.add(next);
             next.start();
@@ -24,7 +24,7 @@ final class Chain implements AutoCloseable {
     }
 
     String lastAddress() {
-        return hubs.get(hubs.size() - 1).address();
+        return hubs.getLast().address();
     }
 
     @Override

@@ -91,7 +91,7 @@ final class ContentLoadClient implements LoadClient {
             ByteBuffer body = delivery.message().bodyBuffer();
             List<Subscription> matched = delivery.subscriptions();
             boolean right =
-                    matched.size() == 1 && matched.get(0).equals(inOrder.get((int) (body.getLong(0) % FILTERS)));
+                    matched.size() == 1 && matched.getFirst().equals(inOrder.get((int) (body.getLong(0) % FILTERS)));
             bodies.accept(right ? body : ByteBuffer.allocate(0));
         });
         IntStream.range(0, FILTERS).forEach(number -> inOrder.add(made.get(filtered ? filterOf(number) : 0)));

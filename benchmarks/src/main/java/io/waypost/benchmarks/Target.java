@@ -27,7 +27,7 @@ record Target(String address, String password) {
                 .toList();
         AtomicInteger made = new AtomicInteger();
         return () -> made.getAndIncrement() == 0
-                ? ends.get(0).topics(name)
+                ? ends.getFirst().topics(name)
                 : new FarSubscriber(ends.get(1).topics(name));
     }
 

@@ -62,7 +62,7 @@ public final class Report {
 
     /** Pads each column but the last to its widest cell. */
     public static void align(Terminal terminal, List<List<String>> rows) throws IOException {
-        int[] widths = new int[rows.get(0).size()];
+        int[] widths = new int[rows.getFirst().size()];
         rows.forEach(row -> Arrays.setAll(
                 widths, column -> Math.max(widths[column], row.get(column).length())));
         println(

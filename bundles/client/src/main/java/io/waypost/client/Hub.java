@@ -46,12 +46,12 @@ public interface Hub extends AutoCloseable {
      * @param pattern a topic, in which {@code +} stands for one level and a final {@code #} for any number
      */
     default Subscription subscribe(String pattern, Listener listener, SubscribeOption... options) {
-        return subscribe(List.of(pattern), listener, options).get(0);
+        return subscribe(List.of(pattern), listener, options).getFirst();
     }
 
     /** Takes only the messages that match the filter. The hub sends no others. */
     default Subscription subscribe(String pattern, Filter filter, Listener listener, SubscribeOption... options) {
-        return subscribe(List.of(pattern), List.of(filter), listener, options).get(0);
+        return subscribe(List.of(pattern), List.of(filter), listener, options).getFirst();
     }
 
     /** Subscribes to all the patterns or none. The listener gets a message once, however many of them match. */

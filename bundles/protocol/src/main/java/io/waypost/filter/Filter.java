@@ -41,7 +41,7 @@ public sealed interface Filter permits Constraint, Filter.All, Filter.Any, Filte
 
         /** The field, if this is an {@code in}: several equalities on one field, and nothing else. */
         public Optional<Field> listedField() {
-            if (parts.size() < 2 || !(parts.get(0) instanceof Constraint first)) {
+            if (parts.size() < 2 || !(parts.getFirst() instanceof Constraint first)) {
                 return Optional.empty();
             }
             return Optional.of(first.field())
@@ -89,14 +89,14 @@ public sealed interface Filter permits Constraint, Filter.All, Filter.Any, Filte
         List<Filter> flat = parts.stream()
                 .flatMap(part -> part instanceof All all ? all.parts.stream() : Stream.<Filter>of(part))
                 .toList();
-        return flat.size() == 1 ? flat.get(0) : new All(flat);
+        return flat.size() == 1 ? flat.getFirst() : new All(flat);
     }
 
     static Filter anyOf(Collection<? extends Filter> parts) {
         List<Filter> flat = parts.stream()
                 .flatMap(part -> part instanceof Any any ? any.parts.stream() : Stream.<Filter>of(part))
                 .toList();
-        return flat.size() == 1 ? flat.get(0) : new Any(flat);
+        return flat.size() == 1 ? flat.getFirst() : new Any(flat);
     }
 
     static Filter not(Filter part) {

@@ -55,18 +55,19 @@ final class FilterText {
     }
 
     private void write(Filter filter) {
-        if (filter instanceof Constraint constraint) {
-            text.append(constraint.field()).append(' ').append(constraint.operator());
-            if (constraint.operator() != Operator.EXISTS) {
-                text.append(' ').append(literal(constraint.attributeValue()));
+        switch (filter) {
+            case Constraint constraint -> {
+                text.append(constraint.field()).append(' ').append(constraint.operator());
+                if (constraint.operator() != Operator.EXISTS) {
+                    text.append(' ').append(literal(constraint.attributeValue()));
+                }
             }
-        } else if (filter instanceof Filter.Not not) {
-            text.append("not ");
-            writePart(not.part());
-        } else if (filter instanceof Filter.All all) {
-            join(all.parts(), " and ", "true", this::writePart);
-        } else if (filter instanceof Filter.Any any) {
-            writeAny(any);
+            case Filter.Not(Filter part) -> {
+                text.append("not ");
+                writePart(part);
+            }
+            case Filter.All(List<Filter> parts) -> join(parts, " and ", "true", this::writePart);
+            case Filter.Any any -> writeAny(any);
         }
     }
 
@@ -79,7 +80,7 @@ final class FilterText {
             if (field == null || !field.equals(last)) {
                 runs.add(new ArrayList<>());
             }
-            runs.get(runs.size() - 1).add(part);
+            runs.getLast().add(part);
             last = field;
         }
         join(runs, " or ", "false", this::writeRun);
@@ -87,10 +88,10 @@ final class FilterText {
 
     private void writeRun(List<Filter> run) {
         if (run.size() == 1) {
-            write(run.get(0));
+            write(run.getFirst());
             return;
         }
-        text.append(((Constraint) run.get(0)).field()).append(" in (");
+        text.append(((Constraint) run.getFirst()).field()).append(" in (");
         join(run, ", ", "", part -> text.append(literal(((Constraint) part).attributeValue())));
         text.append(')');
     }

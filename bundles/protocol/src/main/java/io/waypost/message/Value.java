@@ -100,6 +100,7 @@ public final class Value {
     }
 
     /** Storing a reference costs the collector's barrier, and most values lie in the same array as the last. */
+    @SuppressWarnings("ReferenceEquality") // It is the same array or another.
     private void use(byte[] bytes) {
         if (array != bytes) {
             array = bytes;

@@ -156,7 +156,7 @@ public final class Pem {
         KeyStore store = emptyStore();
         store.setKeyEntry(
                 "own",
-                privateKey(own.key(), chain.get(0).getPublicKey()),
+                privateKey(own.key(), chain.getFirst().getPublicKey()),
                 NO_PASSWORD,
                 chain.toArray(Certificate[]::new));
         KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());

@@ -21,9 +21,9 @@ record Account(String name, PasswordHash hash, Set<String> roles) {
         if (words.size() < 2) {
             throw ErrorCode.INVALID.because("A user is written NAME HASH ROLE,ROLE.");
         }
-        AccountNames.checkUser(words.get(0));
+        AccountNames.checkUser(words.getFirst());
         return new Account(
-                words.get(0),
+                words.getFirst(),
                 new PasswordHash(words.get(1)),
                 words.stream().skip(2).map(AccountNames::role).collect(Collectors.toSet()));
     }

@@ -75,7 +75,7 @@ final class LineFile<T> {
                     + (everRead
                             ? " The last good version stays in force."
                             : " Nothing is allowed until it is put right."));
-            LOG.error(problems.get(0));
+            LOG.error(problems.getFirst());
             return false;
         }
     }

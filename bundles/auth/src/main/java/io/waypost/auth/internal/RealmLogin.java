@@ -61,12 +61,10 @@ final class RealmLogin extends Configuration {
 
     private static void answer(Callback[] callbacks, String user, String password) throws UnsupportedCallbackException {
         for (Callback callback : callbacks) {
-            if (callback instanceof NameCallback name) {
-                name.setName(user);
-            } else if (callback instanceof PasswordCallback secret) {
-                secret.setPassword(password.toCharArray());
-            } else {
-                throw new UnsupportedCallbackException(callback);
+            switch (callback) {
+                case NameCallback name -> name.setName(user);
+                case PasswordCallback secret -> secret.setPassword(password.toCharArray());
+                default -> throw new UnsupportedCallbackException(callback);
             }
         }
     }

@@ -59,7 +59,7 @@ record Hooks(
 
     void checkComplete() {
         if (!missing.isEmpty()) {
-            throw ErrorCode.UNAVAILABLE.because(problems().get(0));
+            throw ErrorCode.UNAVAILABLE.because(problems().getFirst());
         }
     }
 

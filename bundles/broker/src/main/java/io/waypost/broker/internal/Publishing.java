@@ -115,6 +115,7 @@ final class Publishing {
     }
 
     /** Returns false, having done nothing, if filters need more time than it has. */
+    @SuppressWarnings("ReferenceEquality") // OFFLOAD is a marker.
     private boolean route(
             Request request,
             Client sender,

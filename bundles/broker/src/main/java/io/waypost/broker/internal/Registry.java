@@ -195,7 +195,7 @@ final class Registry {
 
     /** Takes routes of one pattern and inbox. */
     private synchronized void link(List<Route> routes) {
-        Route first = routes.get(0);
+        Route first = routes.getFirst();
         Route[] old = Objects.requireNonNullElseGet(index.get(first.pattern()), () -> new Route[0]);
         int found = Arrays.binarySearch(old, first, Route.BY_INBOX);
         List<Route> grown = new ArrayList<>(Arrays.asList(old));
@@ -227,7 +227,7 @@ final class Registry {
 
     /** Takes routes of one pattern and client. */
     private synchronized void unlink(List<Route> routes) {
-        Route first = routes.get(0);
+        Route first = routes.getFirst();
         List<Route> left = new ArrayList<>(Arrays.asList(requireNonNull(index.get(first.pattern()))));
         Set<Route> gone = Set.copyOf(routes);
         left.removeIf(route -> route.client == first.client && gone.contains(route));

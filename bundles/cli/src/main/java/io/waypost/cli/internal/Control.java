@@ -111,7 +111,9 @@ final class Control implements Verb {
             open.values().forEach(Hub::close);
         }
         if (!failures.isEmpty()) {
-            throw failures.get(0).code().because("%d of %d commands failed.".formatted(failures.size(), steps.size()));
+            throw failures.getFirst()
+                    .code()
+                    .because("%d of %d commands failed.".formatted(failures.size(), steps.size()));
         }
     }
 
@@ -124,7 +126,7 @@ final class Control implements Verb {
     }
 
     private static Step parse(String place, List<String> words) {
-        return new Step(place, Address.parse(words.get(0)), LinkChange.parse(words.subList(1, words.size())));
+        return new Step(place, Address.parse(words.getFirst()), LinkChange.parse(words.subList(1, words.size())));
     }
 
     private static List<Step> read(Path file) {
@@ -138,7 +140,7 @@ final class Control implements Verb {
                     .toList();
             try {
                 if (!words.isEmpty()) {
-                    steps.add(parse("Line %d, %s: ".formatted(i + 1, Address.parse(words.get(0))), words));
+                    steps.add(parse("Line %d, %s: ".formatted(i + 1, Address.parse(words.getFirst())), words));
                 }
             } catch (WaypostException e) {
                 mistakes.add("Line %d: %s".formatted(i + 1, e.getMessage()));

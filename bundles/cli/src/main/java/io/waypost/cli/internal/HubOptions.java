@@ -128,7 +128,7 @@ final class HubOptions {
         if (authority != null) {
             connector.trust(authority);
         } else if (addresses.isEmpty()
-                && targets.get(0).type() == Address.Type.TLS
+                && targets.getFirst().type() == Address.Type.TLS
                 && Files.exists(local.certificateAuthority())) {
             connector.trust(local.certificateAuthority());
         }
@@ -145,7 +145,7 @@ final class HubOptions {
             if (e.code() == ErrorCode.UNVERIFIED
                     && (borrowed || hubKey == null)
                     && !addresses.isEmpty()
-                    && !targets.get(0).isEncrypted()) {
+                    && !targets.getFirst().isEncrypted()) {
                 throw e.code()
                         .because(
                                 e.getMessage()

@@ -32,7 +32,7 @@ record LinkChange(String hub, @Nullable Address address, int cost) {
 
     /** Reads {@code connect ID ADDRESS [COST]} or {@code disconnect ID}. */
     static LinkChange parse(List<String> words) {
-        String verb = words.isEmpty() ? "" : words.get(0).toLowerCase(Locale.ROOT);
+        String verb = words.isEmpty() ? "" : words.getFirst().toLowerCase(Locale.ROOT);
         if (verb.equals("connect") && (words.size() == 3 || words.size() == 4)) {
             return connect(words.get(1), words.get(2), words.size() == 4 ? words.get(3) : null);
         }

@@ -116,7 +116,7 @@ public final class Sub implements Verb, Listener, SequenceListener {
         then.forEach(step -> steps.add(parse("--then", step)));
         Sequence sequence = new Sequence(
                 steps, Optional.ofNullable(within), Optional.ofNullable(per).map(Sub::key));
-        return hub -> hub.subscribe(patterns.get(0), sequence, this);
+        return hub -> hub.subscribe(patterns.getFirst(), sequence, this);
     }
 
     /** A name may be given bare, whatever it holds, or in a filter's backquotes. */

@@ -120,7 +120,7 @@ public final class ClientHub implements Hub {
         Wanted wanted = new Wanted(checked(pattern), sequence.anyStep(), sequence);
         return subscriptions
                 .subscribe(List.of(wanted), requireNonNull(listener), List.of(options))
-                .get(0);
+                .getFirst();
     }
 
     private TopicPattern checked(String pattern) {

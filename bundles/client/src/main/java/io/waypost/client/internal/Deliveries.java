@@ -70,6 +70,7 @@ final class Deliveries {
         return stamp;
     }
 
+    @SuppressWarnings("ReferenceEquality") // A run lies in one array.
     void add(int inbox, byte[] bytes, int from, int to, boolean owned) {
         stamp();
         if (to - from >= ALONE_BYTES || bytes != runBytes || inbox != runInbox || from != runEnd) {

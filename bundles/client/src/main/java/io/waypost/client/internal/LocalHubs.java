@@ -73,7 +73,7 @@ public final class LocalHubs implements Hubs, AutoCloseable {
             }
         }
         if (!failures.isEmpty()) {
-            throw failures.get(0);
+            throw failures.getFirst();
         }
     }
 }

@@ -140,7 +140,7 @@ final class Reconnector {
         WaypostException decisive = failures.stream()
                 .filter(failure -> !isFinal(failure))
                 .findFirst()
-                .orElse(failures.get(0));
+                .orElse(failures.getFirst());
         throw decisive.code()
                 .because(
                         failures.stream().map(WaypostException::getMessage).collect(Collectors.joining(" ")), decisive);

@@ -100,7 +100,8 @@ public final class ServiceConsumer {
                 types.add(Class.forName(type, false, service.getClass().getClassLoader()));
             }
             ClientHub hub = (ClientHub) own.connect(bundle, Message.EMPTY);
-            String group = texts(GROUP).stream().findFirst().orElseGet(() -> claimUsualGroup(service, types.get(0)));
+            String group =
+                    texts(GROUP).stream().findFirst().orElseGet(() -> claimUsualGroup(service, types.getFirst()));
             insist(queue -> hub.queue(queue).register(group, types, service));
         } catch (ClassNotFoundException | WaypostException e) {
             if (!Thread.currentThread().isInterrupted()) {

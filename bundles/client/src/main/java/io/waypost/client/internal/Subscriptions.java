@@ -91,7 +91,7 @@ final class Subscriptions {
             count++;
         }
         List<ClientSubscription> part = waiting.subList(0, count);
-        standings.establish(part, () -> ask(part.get(0), part.size(), encoded.toArray(), false));
+        standings.establish(part, () -> ask(part.getFirst(), part.size(), encoded.toArray(), false));
         return count;
     }
 

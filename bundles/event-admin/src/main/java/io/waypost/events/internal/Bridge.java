@@ -102,7 +102,7 @@ public final class Bridge implements StatusSource, AutoCloseable {
             }
         } catch (WaypostException e) {
             problems = List.of("The bridge to Event Admin is not whole. " + e.getMessage());
-            LOG.error("{}", problems.get(0));
+            LOG.error("{}", problems.getFirst());
         }
     }
 

@@ -102,7 +102,7 @@ public final class Announcer implements StatusSource, ActionHandler, AutoCloseab
         } catch (WaypostException e) {
             List<String> found = List.of("The hub is not being announced. " + e.getMessage());
             if (!found.equals(problems)) {
-                LOG.error(found.get(0));
+                LOG.error(found.getFirst());
             }
             problems = found;
             leaveGroup();
@@ -138,7 +138,9 @@ public final class Announcer implements StatusSource, ActionHandler, AutoCloseab
         announce(true);
         if (last == null) {
             throw ErrorCode.CONFIGURATION.because(
-                    group == null ? "Announcements are off: port is 0 in etc/io.waypost.hello.cfg." : problems.get(0));
+                    group == null
+                            ? "Announcements are off: port is 0 in etc/io.waypost.hello.cfg."
+                            : problems.getFirst());
         }
         return CompletableFuture.completedFuture(last.toMessage());
     }

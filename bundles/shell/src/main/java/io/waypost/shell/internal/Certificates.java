@@ -68,7 +68,7 @@ final class Certificates {
             if (Files.notExists(authorityFile)) {
                 makeAuthority(authorityFile, authorityKey);
             }
-            X509Certificate authority = Pem.certificates(authorityFile).get(0);
+            X509Certificate authority = Pem.certificates(authorityFile).getFirst();
             KeyPair keys = generateKeys();
             X500Name issuer =
                     X500Name.getInstance(authority.getSubjectX500Principal().getEncoded());
@@ -141,7 +141,7 @@ final class Certificates {
     /** Takes a key in any unencrypted PEM form, and checks that the certificate is its own, current and for those hosts. */
     static String adopt(Path certificateFile, Path keyFile, List<String> hosts) throws IOException {
         List<X509Certificate> chain = Pem.certificates(certificateFile);
-        X509Certificate leaf = chain.get(0);
+        X509Certificate leaf = chain.getFirst();
         byte[] key = readKey(keyFile).getEncoded();
         Pem.privateKey(key, leaf.getPublicKey(), keyFile);
         try {

@@ -34,7 +34,7 @@ record Completion(ShellCommand command, boolean scoped, BundleContext context) i
         Stream<String> choices;
         if (index <= 0) {
             choices = scoped ? Stream.of(name) : Stream.of(scopedName, name);
-        } else if (words.get(0).equals(scopedName) || words.get(0).equals(name)) {
+        } else if (words.getFirst().equals(scopedName) || words.getFirst().equals(name)) {
             choices = choices(command.parser().getCommandSpec(), words.subList(1, index), typed);
         } else {
             return -1;

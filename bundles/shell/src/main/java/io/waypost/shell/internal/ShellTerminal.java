@@ -62,7 +62,7 @@ final class ShellTerminal implements Terminal, AutoCloseable {
                 out.write(bytes, from, length);
             }
 
-            /** A command's own stream does not pass a flush on to the screen. */
+            // A command's own stream does not pass a flush on to the screen.
             @Override
             public void flush() throws IOException {
                 out.flush();

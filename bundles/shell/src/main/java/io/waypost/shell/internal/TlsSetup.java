@@ -60,7 +60,7 @@ final class TlsSetup implements InsideVerb {
     public void runInside(ShellTerminal shell) throws IOException {
         hosts.forEach(host -> Address.parse(new Address(Address.Type.TLS, host, DEFAULT_PORT).toString()));
         Address listener =
-                listen == null ? new Address(Address.Type.TLS, hosts.get(0), DEFAULT_PORT) : Address.parse(listen);
+                listen == null ? new Address(Address.Type.TLS, hosts.getFirst(), DEFAULT_PORT) : Address.parse(listen);
         if (listener.type() != Address.Type.TLS || (key != null && certificate == null)) {
             throw ErrorCode.INVALID.because("--listen takes a tls:HOST:PORT address, and --key needs --cert.");
         }
@@ -90,7 +90,7 @@ final class TlsSetup implements InsideVerb {
             settings.put("listeners", listeners.isEmpty() ? listener.toString() : listeners + ", " + listener);
         }
         if (Objects.toString(settings.get("advertisedHost"), "").isBlank()) {
-            settings.put("advertisedHost", hosts.get(0));
+            settings.put("advertisedHost", hosts.getFirst());
         }
         settings.put("tlsCertificate", FILE);
         settings.put("tlsKey", FILE);

@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.reader.CommentStrategy;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.auth.AccountNames;
@@ -50,8 +51,8 @@ final class UserTable {
             for (CsvRecord record : CsvReader.builder()
                     .fieldSeparator(separator)
                     .commentStrategy(CommentStrategy.SKIP)
-                    .allowExtraFields(true)
-                    .allowMissingFields(true)
+                    .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                    .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                     .ofCsvRecord(text)) {
                 line = record.getStartingLineNumber();
                 table.add(record.getFields());

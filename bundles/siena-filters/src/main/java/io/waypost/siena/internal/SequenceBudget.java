@@ -67,14 +67,15 @@ final class SequenceBudget {
 
     /** Frees an eighth more than it must, so that going through all the trackers is rare. */
     private synchronized Map<SequenceTracker, Integer> trim() {
+        Map<SequenceTracker, Integer> losses = new HashMap<>();
         if (used.get() <= limit) {
-            return Map.of();
+            return losses;
         }
         List<Holding> holdings = trackers.stream()
                 .map(tracker -> new Holding(tracker, tracker.expire()))
                 .sorted(Comparator.comparingLong(Holding::bytes))
                 .toList();
-        Map<SequenceTracker, Integer> losses = new HashMap<>();
+
         long room = limit - limit / 8;
         int waiting = holdings.size();
         for (Holding holding : holdings) {

@@ -51,7 +51,7 @@ record Profile(String name, ProfileConfig config, Map<String, String> environmen
                         .filter(Objects::nonNull)
                         .findFirst()
                         .orElseThrow(() -> ErrorCode.CONFIGURATION.because("A quotation mark is not closed."));
-                words.add(inWord ? words.remove(words.size() - 1) + text : text);
+                words.add(inWord ? words.removeLast() + text : text);
             }
         }
         return words;
@@ -79,7 +79,7 @@ record Profile(String name, ProfileConfig config, Map<String, String> environmen
     /** Says why the process could not be started, where the system's own words are the same for several causes. */
     String explain(IOException failure, Path base) {
         ProcessBuilder process = toProcess(base);
-        String program = process.command().get(0);
+        String program = process.command().getFirst();
         String cause;
         if (!process.directory().isDirectory()) {
             cause = "its directory %s does not exist".formatted(process.directory());

@@ -87,7 +87,7 @@ final class Profiles {
         if (found.isEmpty()) {
             usable.put(name, new Profile(name, config, environment));
         } else if (!usable.containsKey(name)) {
-            unusable.put(name, found.get(0));
+            unusable.put(name, found.getFirst());
         }
         String outcome = usable.containsKey(name) ? " The profile stays as it was." : " The profile cannot be used.";
         found.replaceAll(problem -> problem + outcome);

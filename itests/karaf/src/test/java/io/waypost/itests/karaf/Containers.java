@@ -20,10 +20,6 @@ final class Containers {
 
     private Containers() {}
 
-    static Path stockKaraf() {
-        return Path.of("target/apache-karaf.tar.gz").toAbsolutePath();
-    }
-
     static Path kar() {
         return Path.of(
                 System.getProperty("waypost.root"),
@@ -61,7 +57,6 @@ final class Containers {
                     "-Dio.waypost.mqtt.listeners=tcp:127.0.0.1:0",
                     "-Dio.waypost.hello.port=" + Distribution.freePort(),
                     "-XX:TieredStopAtLevel=1",
-                    "-Djava.security.manager=allow",
                     "--add-reads=java.xml=java.logging",
                     "--add-exports=java.base/org.apache.karaf.specs.locator=java.xml,ALL-UNNAMED",
                     "--patch-module=java.base=lib/endorsed/org.apache.karaf.specs.locator-" + version + ".jar",

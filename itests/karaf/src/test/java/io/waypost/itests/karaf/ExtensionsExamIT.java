@@ -18,6 +18,7 @@ import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -90,7 +91,7 @@ public class ExtensionsExamIT {
                 .toString();
         List<String> locations = List.of(example, shipped.getLocation());
         remove(List.of(shipped));
-        Set<String> threadsBefore = lastingThreads();
+        Set<String> threadsBefore;
         List<String> departures = new CopyOnWriteArrayList<>();
         try (Traffic traffic = new Traffic();
                 Hub client = Clients.remote("operator")) {
@@ -99,7 +100,10 @@ public class ExtensionsExamIT {
                             .filter(change -> change.kind() == PresenceChange.Kind.LEFT)
                             .forEach(change -> departures.add(change.peer().user())));
 
-            for (int round = 0; round < 20; round++) {
+            cycle(locations, client);
+            // Not earlier, since the hub starts some of its own threads when it first needs them.
+            threadsBefore = lastingThreads();
+            for (int round = 1; round < 20; round++) {
                 cycle(locations, client);
             }
 
@@ -111,14 +115,16 @@ public class ExtensionsExamIT {
                 return loaders.stream().allMatch(loader -> loader.get() == null);
             });
         }
-        Clients.awaitThat("the end of the extensions' threads", () -> threadsBefore.containsAll(lastingThreads()));
+        Set<String> added = lastingThreads();
+        added.removeAll(threadsBefore);
+        Clients.awaitThat("the end of " + added, () -> Collections.disjoint(added, lastingThreads()));
     }
 
     private void cycle(List<String> locations, Hub client) throws Exception {
         List<Bundle> bundles = new ArrayList<>();
         for (String location : locations) {
             bundles.add(context.installBundle(location));
-            bundles.get(bundles.size() - 1).start();
+            bundles.getLast().start();
         }
         use(bundles, client);
         for (Bundle bundle : bundles) {
@@ -171,8 +177,8 @@ public class ExtensionsExamIT {
         return Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().startsWith("waypost-"))
                 .filter(thread -> !thread.getName().matches("waypost-(handler|handshake|client|pipe|io|login)-.*"))
-                .map(thread -> thread.getName() + "#" + thread.getId())
-                .collect(Collectors.toSet());
+                .map(thread -> thread.getName() + "#" + thread.threadId())
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.waypost.itests.karaf;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.waypost.harness.Distribution;
 import java.io.IOException;
@@ -17,7 +18,9 @@ class KarIT {
 
     @Test
     void installsIntoAnOfflineStockKarafFromItsDeployFolder(@TempDir Path home) throws IOException {
-        try (Distribution karaf = new Distribution(Containers.stockKaraf(), home)) {
+        assumeFalse(StockKaraf.javaHome().isEmpty(), StockKaraf.NO_JAVA);
+        try (Distribution karaf = new Distribution(StockKaraf.archive(), home)) {
+            Files.writeString(home.resolve("bin/setenv"), "export JAVA_HOME='%s'\n".formatted(StockKaraf.javaHome()));
             Files.writeString(
                     karaf.etc().resolve("users.properties"),
                     "\nops = " + UUID.randomUUID() + ",admin,ssh\n",

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.lang.reflect.InvocationTargetException;
 import java.security.PrivilegedActionException;
 import java.security.PrivilegedExceptionAction;
 import java.util.concurrent.ExecutionException;
@@ -27,7 +28,7 @@ record Shell(SessionFactory sessions, String role) {
         // Karaf remembers by thread which commands may be seen.
         ExecutorService thread = Executors.newSingleThreadExecutor();
         try {
-            thread.submit(() -> Subject.doAs(subject, (PrivilegedExceptionAction<Object>) () -> {
+            thread.submit(() -> actFor(subject, () -> {
                         try (Session session = sessions.create(InputStream.nullInputStream(), out, out)) {
                             return session.execute(command);
                         }
@@ -39,5 +40,16 @@ record Shell(SessionFactory sessions, String role) {
             thread.shutdown();
         }
         return output.toString(UTF_8);
+    }
+
+    /** As Karaf's SSH server does, so that the shell's threads inherit the user. */
+    private static Object actFor(Subject subject, PrivilegedExceptionAction<Object> action) throws Exception {
+        Class<?> actor = Runtime.version().feature() < 25 ? Subject.class : Class.forName("io.waypost.boot.Subjects");
+        try {
+            return actor.getMethod("doAs", Subject.class, PrivilegedExceptionAction.class)
+                    .invoke(null, subject, action);
+        } catch (InvocationTargetException e) {
+            throw (Exception) e.getCause();
+        }
     }
 }

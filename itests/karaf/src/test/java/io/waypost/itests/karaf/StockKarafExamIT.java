@@ -22,14 +22,13 @@ import org.junit.Test;
 import org.junit.runner.RunWith;
 import org.ops4j.pax.exam.Configuration;
 import org.ops4j.pax.exam.Option;
-import org.ops4j.pax.exam.junit.PaxExam;
 import org.ops4j.pax.exam.spi.reactors.ExamReactorStrategy;
 import org.ops4j.pax.exam.spi.reactors.PerClass;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.wiring.BundleWiring;
 
-@RunWith(PaxExam.class)
+@RunWith(StockKaraf.class)
 @ExamReactorStrategy(PerClass.class)
 public class StockKarafExamIT {
 
@@ -53,7 +52,7 @@ public class StockKarafExamIT {
         String jar = Path.of(System.getProperty("java.home"), "bin", "jar").toString();
         Program.run(new ProcessBuilder(jar, "xf", Containers.kar().toString()).directory(unpacked.toFile()), "")
                 .output();
-        return Containers.options(Containers.stockKaraf(), unpacked.resolve("repository"));
+        return Containers.options(StockKaraf.archive(), unpacked.resolve("repository"));
     }
 
     private static Path etc(String name) {
@@ -72,6 +71,7 @@ public class StockKarafExamIT {
 
     @Test
     public void installsAsAFeatureAndLeavesKarafAsItWas() throws Exception {
+        assertEquals(21, Runtime.version().feature());
         Shell shell = new Shell(sessions, "admin");
         List<Bundle> running = Stream.of(context.getBundles())
                 .filter(bundle -> bundle.getState() == Bundle.ACTIVE)

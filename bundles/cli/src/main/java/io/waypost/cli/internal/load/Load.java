@@ -89,7 +89,7 @@ public record Load(int size, int subscribers, int topics) {
             connections.add(clients.get());
             String prefix = Integer.toHexString(ThreadLocalRandom.current().nextInt(1 << 12, 1 << 16));
             for (int i = 0; i < topics; i++) {
-                names.add(String.join(connections.get(0).separator(), "bench", prefix, Integer.toString(i)));
+                names.add(String.join(connections.getFirst().separator(), "bench", prefix, Integer.toString(i)));
             }
             for (int i = 0; i < subscribers; i++) {
                 SequenceCheck check = new SequenceCheck(size);
@@ -100,7 +100,7 @@ public record Load(int size, int subscribers, int topics) {
         }
 
         void publish() {
-            connections.get(0).publish(names.get(nextTopic), SequenceCheck.body(size, sent++));
+            connections.getFirst().publish(names.get(nextTopic), SequenceCheck.body(size, sent++));
             nextTopic = nextTopic + 1 == topics ? 0 : nextTopic + 1;
         }
 

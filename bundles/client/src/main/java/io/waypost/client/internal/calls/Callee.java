@@ -76,7 +76,7 @@ record Callee(Object target, List<Signature> signatures) {
         if (fitting.isEmpty()) {
             throw ErrorCode.INVALID.because("The arguments do not fit %s.".formatted(String.join("; or ", misfits)));
         }
-        return fitting.size() == 1 ? fitting.get(0) : likeliest(fitting, typeNames);
+        return fitting.size() == 1 ? fitting.getFirst() : likeliest(fitting, typeNames);
     }
 
     private static Call likeliest(List<Call> fitting, List<String> typeNames) {
@@ -91,6 +91,6 @@ record Callee(Object target, List<Signature> signatures) {
             throw ErrorCode.INVALID.because("The arguments fit each of %s equally. Call through a typed proxy."
                     .formatted(equal.stream().map(Call::signature).toList()));
         }
-        return equal.get(0);
+        return equal.getFirst();
     }
 }

@@ -61,7 +61,7 @@ public final class Extensions {
         Lineup lineup = new Lineup(loginInterceptors.services(), actions.providers());
         List<String> missing = problems(lineup);
         if (!missing.isEmpty()) {
-            throw ErrorCode.UNAVAILABLE.because(missing.get(0));
+            throw ErrorCode.UNAVAILABLE.because(missing.getFirst());
         }
         return lineup;
     }

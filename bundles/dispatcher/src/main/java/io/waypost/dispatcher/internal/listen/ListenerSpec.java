@@ -21,7 +21,7 @@ public record ListenerSpec(
 
     public static ListenerSpec parse(String text) {
         List<String> words = List.of(text.strip().replaceAll("\\s*=\\s*", "=").split("[;\\s]+"));
-        Address address = Address.parse(words.isEmpty() ? text : words.get(0));
+        Address address = Address.parse(words.isEmpty() ? text : words.getFirst());
         boolean plaintext = false;
         boolean anonymous = false;
         ClientCertificates certificates = ClientCertificates.NONE;

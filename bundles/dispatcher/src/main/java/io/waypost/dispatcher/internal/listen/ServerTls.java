@@ -58,7 +58,7 @@ public final class ServerTls {
     private void load(Source files) {
         try {
             X509Certificate certificate =
-                    Pem.certificates(files.own.certificate()).get(0);
+                    Pem.certificates(files.own.certificate()).getFirst();
             loaded = new Loaded(
                     Pem.context(files.own, files.clientAuthority), certificate, files.clientAuthority != null);
             failure = "";
@@ -102,10 +102,10 @@ public final class ServerTls {
 
     public List<String> problems() {
         Loaded current = loaded;
-        if (current == null) {
-            return List.of();
-        }
         List<String> problems = new ArrayList<>();
+        if (current == null) {
+            return problems;
+        }
         if (!failure.isEmpty()) {
             problems.add(failure + " Still using the previous TLS certificate.");
         }

@@ -143,7 +143,7 @@ final class Directory {
         }
         if (!open.isEmpty()) {
             theOnly(target, open.stream().map(inbox -> inbox.session).toList());
-            return open.get(0);
+            return open.getFirst();
         }
         // One that has opened since the look above is found the next time.
         if (found.stream().anyMatch(other -> other.letterbox.mayOpenSoon() || other.letterbox.inbox() != null)) {
@@ -201,6 +201,6 @@ final class Directory {
                                     .collect(Collectors.joining(" ")),
                             candidates.size() > CANDIDATES_SHOWN ? " and more" : ""));
         }
-        return candidates.get(0);
+        return candidates.getFirst();
     }
 }

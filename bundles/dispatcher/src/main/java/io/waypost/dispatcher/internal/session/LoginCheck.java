@@ -119,7 +119,7 @@ final class LoginCheck {
                 throw ErrorCode.LOGIN_FAILED.because(
                         "A client's certificate must have one common name, which is its user.");
             }
-            return names.get(0);
+            return names.getFirst();
         } catch (InvalidNameException e) {
             throw ErrorCode.LOGIN_FAILED.because("The subject of the client's certificate is malformed.", e);
         }

@@ -73,7 +73,7 @@ public final class Messages {
                     .add(property.getValue());
             Properties.writeUser(verbatim, Utf8.encode(property.getKey()), Utf8.encode(property.getValue()));
         }
-        byName.forEach((name, values) -> head.attribute(name, values.size() == 1 ? values.get(0) : values));
+        byName.forEach((name, values) -> head.attribute(name, values.size() == 1 ? values.getFirst() : values));
         if (all.size() > 1) {
             head.extension(Envelope.USER_PROPERTIES, verbatim.toArray());
         }

@@ -115,7 +115,7 @@ final class Subscriptions {
         if (filters.size() > 1) {
             throw ErrorCode.INVALID.because("Give one \"where\", and join its parts with and or or.");
         }
-        Target target = Target.parse(wish.text, filters.isEmpty() ? "" : filters.get(0));
+        Target target = Target.parse(wish.text, filters.isEmpty() ? "" : filters.getFirst());
         int asked = wish.options & QOS;
         int qos = switch (target.kind()) {
             case TOPICS, NOTHING -> asked;

@@ -44,7 +44,7 @@ public record Handshake(boolean accepted, String response) {
                 .filter(parts -> parts.length == 2)
                 .forEach(parts -> headers.merge(parts[0], parts[1].strip(), (one, other) -> one + "," + other));
         String key = headers.getOrDefault("Sec-WebSocket-Key", "");
-        if (!lines.get(0).matches("GET \\S+ HTTP/1\\.1")
+        if (!lines.getFirst().matches("GET \\S+ HTTP/1\\.1")
                 || !lists(headers, "Upgrade", "websocket")
                 || !lists(headers, "Connection", "upgrade")
                 || !headers.containsKey("Host")

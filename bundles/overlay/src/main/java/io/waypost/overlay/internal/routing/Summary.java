@@ -169,10 +169,11 @@ public final class Summary {
         int enough = Math.min(roots.size(), Math.max(2, roots.size() / 8));
         Term chosen = candidates.values().stream()
                 .filter(same -> same.size() >= enough)
-                .max(Comparator.comparingInt((List<Term> same) -> same.get(0).narrowness())
+                .max(Comparator.comparingInt(
+                                (List<Term> same) -> same.getFirst().narrowness())
                         .thenComparingInt(List::size))
                 .orElseThrow()
-                .get(0);
+                .getFirst();
         plant(chosen, null);
     }
 

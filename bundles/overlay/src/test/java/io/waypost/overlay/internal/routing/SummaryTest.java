@@ -106,7 +106,7 @@ class SummaryTest {
                         List.of("n = %d", "n > %d and s = 'x'", "s = 'y' or n = %d")
                                 .get(random.nextInt(3))
                                 .formatted(random.nextInt(30))));
-                summary.change(held.get(held.size() - 1), 1);
+                summary.change(held.getLast(), 1);
             }
             if (step % 25 == 0) {
                 settle();

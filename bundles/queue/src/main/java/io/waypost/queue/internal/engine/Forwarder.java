@@ -128,7 +128,7 @@ final class Forwarder implements Recipient {
             codec.write(entries, message.entry);
             batch.add(message);
         }
-        Leased last = batch.get(batch.size() - 1);
+        Leased last = batch.getLast();
         Mark next = Mark.of(group.queue, last.offset, last.entry);
         ByteWriter frame = new ByteWriter(entries.size() + Page.KEY_BYTES)
                 .writeByte(0)

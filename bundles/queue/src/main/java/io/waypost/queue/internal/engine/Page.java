@@ -70,8 +70,7 @@ final class Page {
     @SuppressWarnings("ReferenceEquality") // Neighbours mostly share the very object.
     void add(Entry entry) {
         if (entries.isEmpty()
-                || entries.get(entries.size() - 1).stamp().sender()
-                        != entry.stamp().sender()) {
+                || entries.getLast().stamp().sender() != entry.stamp().sender()) {
             senders++;
         }
         entries.add(entry);

@@ -78,7 +78,7 @@ final class Rota {
             List<View> idle =
                     views.values().stream().filter(each -> each.takers == 0).toList();
             if (idle.size() > IDLE_VIEWS) {
-                views.values().remove(idle.get(0));
+                views.values().remove(idle.getFirst());
             }
         }
         group.queue.round.wake(group);

@@ -66,26 +66,26 @@ public final class FilterCode {
 
     @SuppressWarnings("EnumOrdinal") // The code never leaves this process.
     private static void write(Filter filter, ByteWriter out, Consumer<Field> fieldWriter) {
-        if (filter instanceof Constraint constraint) {
-            out.writeByte(constraint.operator().ordinal());
-            fieldWriter.accept(constraint.field());
-            Value.encode(out, constraint.attributeValue());
-            return;
-        }
         int start = out.size();
-        if (filter instanceof Filter.Not not) {
-            write(not.part(), out.writeByte(NOT).writeInt(0), fieldWriter);
-        } else if (filter instanceof Filter.All all) {
-            out.writeByte(ALL).writeInt(0);
-            writeParts(all.parts(), out, fieldWriter);
-        } else if (filter instanceof Filter.Any any) {
-            Optional<Field> listed = any.listedField();
-            out.writeByte(listed.isPresent() ? ONE_OF : ANY).writeInt(0);
-            if (listed.isPresent()) {
-                fieldWriter.accept(listed.get());
-                writeChoices(any.parts(), out);
-            } else {
-                writeParts(any.parts(), out, fieldWriter);
+        switch (filter) {
+            case Constraint constraint -> {
+                out.writeByte(constraint.operator().ordinal());
+                fieldWriter.accept(constraint.field());
+                Value.encode(out, constraint.attributeValue());
+                return;
+            }
+            case Filter.Not(Filter part) -> write(part, out.writeByte(NOT).writeInt(0), fieldWriter);
+            case Filter.All(List<Filter> parts) ->
+                writeParts(parts, out.writeByte(ALL).writeInt(0), fieldWriter);
+            case Filter.Any any -> {
+                Optional<Field> listed = any.listedField();
+                out.writeByte(listed.isPresent() ? ONE_OF : ANY).writeInt(0);
+                if (listed.isPresent()) {
+                    fieldWriter.accept(listed.get());
+                    writeChoices(any.parts(), out);
+                } else {
+                    writeParts(any.parts(), out, fieldWriter);
+                }
             }
         }
         out.setInt(start + LENGTH, out.size() - start);

@@ -42,7 +42,7 @@ final class Fork implements Bucket {
     }
 
     private Key best(List<Key> keys) {
-        Key best = keys.get(0);
+        Key best = keys.getFirst();
         for (Key key : keys.subList(1, keys.size())) {
             int order = Integer.compare(rank(key), rank(best));
             if (order == 0 && !key.reading().isOrdered()) {

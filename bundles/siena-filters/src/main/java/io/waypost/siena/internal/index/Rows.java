@@ -45,6 +45,7 @@ final class Rows implements Bucket, IntervalTree.Node {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality") // Rows share their dimensions.
     public void match(Probe probe) {
         Object dimension = null;
         long first = 0;
