@@ -39,6 +39,9 @@ public interface Request extends Answerable {
     /** This hub's name. */
     String hub();
 
+    /** See {@link io.waypost.dispatcher.gateway.Interpreter#witnessOf}. */
+    byte @Nullable [] witness();
+
     /**
      * Where a client, queue or mailbox is, unless that is this hub.
      *

@@ -8,15 +8,12 @@ import io.waypost.client.Hub;
 import io.waypost.client.MessageQueue;
 import io.waypost.message.Message;
 import io.waypost.queued.QueueSettings;
-import io.waypost.store.Changes;
-import io.waypost.store.Store;
 import io.waypost.store.StoreFailure;
 import io.waypost.wire.Frames;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -30,48 +27,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class DurabilityTest {
 
-    /** The real store, behind a gate that a test can shut or have fail. */
-    private final class Gated implements Store {
-
-        private final Store real;
-
-        Gated(Store real) {
-            this.real = real;
-        }
-
-        @Override
-        public void write(Changes changes) {
-            if (changes.isSynced()) {
-                syncs.incrementAndGet();
-                gate.join();
-            }
-            if (changes.isSynced() && failNext.getAndSet(false)) {
-                throw new StoreFailure("The disk has failed.");
-            }
-            real.write(changes);
-        }
-
-        @Override
-        public byte[] get(byte[] key) {
-            return real.get(key);
-        }
-
-        @Override
-        public void scan(byte[] from, byte[] to, Visitor visitor) {
-            real.scan(from, to, visitor);
-        }
-
-        @Override
-        public Optional<String> shortage(long bytes) {
-            return real.shortage(bytes);
-        }
-
-        @Override
-        public StoreFailure damaged(String finding) {
-            return real.damaged(finding);
-        }
-    }
-
     @RegisterExtension
     final TestHub hub = TestHub.withQueues();
 
@@ -84,7 +39,7 @@ class DurabilityTest {
     @BeforeEach
     void connect() {
         hub.stopQueues();
-        hub.storeWrapper = Gated::new;
+        hub.storeWrapper = real -> new WatchedStore(real, this::passGate);
         hub.startQueues();
         client = hub.connect("client");
         jobs = client.queue("jobs");
@@ -94,6 +49,14 @@ class DurabilityTest {
     @AfterEach
     void openGate() {
         gate.complete(null);
+    }
+
+    private void passGate() {
+        syncs.incrementAndGet();
+        gate.join();
+        if (failNext.getAndSet(false)) {
+            throw new StoreFailure("The disk has failed.");
+        }
     }
 
     private void shutGate() {

@@ -14,10 +14,12 @@ import io.waypost.client.Hub;
 import io.waypost.itests.RawMqtt.Publish;
 import io.waypost.message.Message;
 import io.waypost.queued.QueueNames;
+import io.waypost.store.StoreFailure;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -117,6 +119,32 @@ class MqttSessionsTest extends MqttClients {
                         .browse()
                         .map(entry -> entry.message().text()))
                 .containsExactly("once", "another");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a", "$queue/audit"})
+    void aQos2MessageIsKeptOnceIfTheHubGetsNoFurtherThanKeepingIt(String topic) throws IOException {
+        AtomicBoolean dead = new AtomicBoolean();
+        hub.mqttStoreWrapper = real -> new WatchedStore(real, () -> {
+            if (dead.get()) {
+                throw new StoreFailure("The disk has failed.");
+            }
+        });
+        hub.restart();
+        hub.connect("setup").queue("audit").bind("a");
+        RawMqtt writer = resume(4, "writer", false);
+        dead.set(true);
+        writer.write(writer.publishPacket(QOS_2, topic, 7, "once"));
+        writer.assertClosed();
+        hub.stop();
+        dead.set(false);
+        hub.start();
+
+        writer = resume(4, "writer", true);
+        writer.publish(QOS_2 | DUP, topic, "once");
+        writer.publish(QOS_2 | DUP, topic, "another");
+
+        assertThat(Jobs.bodiesIn(hub.connect("reader").queue("audit"))).containsExactly("once", "another");
     }
 
     @Test

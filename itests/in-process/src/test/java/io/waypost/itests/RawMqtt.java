@@ -41,8 +41,12 @@ final class RawMqtt implements AutoCloseable {
     private final DataInputStream in;
 
     RawMqtt(int port, int version) throws IOException {
+        this(new Socket(InetAddress.getLoopbackAddress(), port), version);
+    }
+
+    RawMqtt(Socket socket, int version) throws IOException {
         this.version = version;
-        socket = new Socket(InetAddress.getLoopbackAddress(), port);
+        this.socket = socket;
         socket.setSoTimeout((int) Recorder.PATIENCE.toMillis());
         socket.setTcpNoDelay(true);
         in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));

@@ -13,28 +13,43 @@ import io.waypost.store.StoreFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Opens what a hub of each format left when it was killed: part in a table, and part in the log. Those files never change. */
-class StoredFormatTest {
-
-    @RegisterExtension
-    final TestHub hub = TestHub.withQueues();
+class StoredFormatTest extends MqttClients {
 
     @TempDir
     Path directory;
 
-    @Test
-    void formatOneOpensWhole() throws Exception {
+    private void restartOn(String folder) throws Exception {
         hub.dataDirectory = directory;
         Path store = Files.createDirectories(hub.storeFolder().path());
-        for (Path file : new StoreFolder(
-                        Path.of(getClass().getResource("/store-format-1").toURI()))
-                .files()) {
+        for (Path file :
+                new StoreFolder(Path.of(getClass().getResource("/" + folder).toURI())).files()) {
             Files.copy(file, store.resolve(file.getFileName().toString()));
         }
         hub.restart();
+    }
+
+    @Test
+    void formatOneOpensWithItsRetainedMessagesAndMqttSessions() throws Exception {
+        restartOn("store-format-1-mqtt");
+
+        RawMqtt valve = resume(4, "valve", true);
+        valve.expect("62:0001");
+        assertThat(valve.next().text()).isEqualTo("waiting");
+        RawMqtt panel = resume(4, "panel", true);
+        panel.write(panel.publishPacket(QOS_2 | DUP, "commands", 9, "released"));
+        panel.expect("50:0009");
+        panel.publish(QOS_1, "commands", "new");
+        assertThat(valve.next().text()).isEqualTo("new");
+        panel.subscribe("state", 1);
+        assertThat(panel.next().text()).isEqualTo("closed");
+    }
+
+    @Test
+    void formatOneOpensWhole() throws Exception {
+        restartOn("store-format-1");
         Hub client = hub.connect("reader");
         MessageQueue jobs = client.queue("jobs");
 

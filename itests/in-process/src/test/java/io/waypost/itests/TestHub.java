@@ -78,6 +78,7 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
     Overlay overlay;
     Mqtt mqtt;
     UnaryOperator<Store> storeWrapper = UnaryOperator.identity();
+    UnaryOperator<Store> mqttStoreWrapper = UnaryOperator.identity();
     Path dataDirectory;
     private final Map<String, Object> queueSettings = new HashMap<>();
     private final Map<String, Object> overlaySettings = new HashMap<>();
@@ -114,7 +115,7 @@ final class TestHub implements BeforeEachCallback, AfterEachCallback {
             startOverlay();
         }
         if (withMqtt) {
-            mqtt = new Mqtt(dispatcher.gateways(), store, mqttSettings);
+            mqtt = new Mqtt(dispatcher.gateways(), mqttStoreWrapper.apply(store), mqttSettings);
             dispatcher.extensions().actions.put(mqtt, Map.of("service.ranking", ActionHandler.BUILT_IN_RANKING));
             dispatcher.status().sources().add(mqtt);
         }

@@ -32,7 +32,7 @@ class TlsTest {
     static Path files;
 
     @RegisterExtension
-    final TestHub hub = new TestHub();
+    final TestHub hub = TestHub.withMqtt();
 
     @BeforeAll
     static void makeCertificates() throws Exception {
@@ -150,6 +150,26 @@ class TlsTest {
                 .isEqualTo(ErrorCode.LOGIN_FAILED);
         hub.set("listeners", hub.address() + ";clientCertificates=required");
         assertThatThrownBy(() -> hub.connect(ann("first"))).hasMessageContaining("client certificates");
+    }
+
+    @Test
+    void aClientCertificateLogsInOverMqttToo() throws IOException {
+        hub.addUser("sensor", "device");
+        hub.set("tlsClientCa", pem("sensor"));
+        int port = Distribution.freePort();
+        hub.setForMqtt("listeners", "tls:localhost:%d;clientCertificates=required".formatted(port));
+        Recorder recorder = Recorder.on(hub.connect(ann("first")), "#");
+        RawMqtt sensor = hub.own(new RawMqtt(
+                Pem.context(new Pem.Credentials(pem("sensor"), pem("sensor")), pem("first"))
+                        .getSocketFactory()
+                        .createSocket("localhost", port),
+                4));
+
+        sensor.send(0x10, "MQTT", 4, RawMqtt.CLEAN, (short) 0, "sensor");
+        sensor.accepted();
+        sensor.publish(MqttClients.QOS_1, "devices/sensor/a", "");
+
+        assertThat(recorder.next().sender().user()).isEqualTo("sensor");
     }
 
     @Test

@@ -100,12 +100,13 @@ final class Putting {
     private void submit(Request request, Put put) {
         String owner = put.name().isMailbox() ? QueueNames.ownerOf(put.name().text()) : null;
         boolean certain = owner == null || access.authorizer().hasAccount(owner);
+        byte[] witness = request.witness();
         engine.submit(request.defer(ENTRY_OVERHEAD * put.entries().size()), queues -> {
             if (!certain && !queues.intake.hasOwner(requireNonNull(owner))) {
                 throw ErrorCode.UNDELIVERABLE.because(
                         "The %s has no owner: there is no user %s.".formatted(put.name(), Printable.quote(owner)));
             }
-            return queues.intake.put(put);
+            return queues.intake.once(witness, () -> queues.intake.put(put));
         });
     }
 

@@ -54,9 +54,10 @@ final class QueueKeeper {
                     "%d queues are bound to this topic, and the copies of one publication may together take %d bytes, an eighth of the hub's heap."
                             .formatted(queueIds.size(), MOST_COPIED_BYTES));
         }
+        byte[] witness = request.witness();
         return (same, receivers) -> engine.submit(same.defer((int) copies), queues -> {
             try {
-                queues.intake.publish(queueIds, entry);
+                queues.intake.publish(queueIds, entry, witness);
             } catch (WaypostException e) {
                 throw e.code()
                         .because("No queue has kept what was published to %s%s. %s"

@@ -1,6 +1,7 @@
 package io.waypost.itests.karaf;
 
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
 import static org.ops4j.pax.exam.OptionUtils.combine;
 import static org.ops4j.pax.exam.karaf.options.KarafDistributionOption.editConfigurationFilePut;
 
@@ -12,8 +13,10 @@ import io.waypost.message.Message;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.inject.Inject;
 import org.junit.Test;
 import org.junit.runner.RunWith;
@@ -60,14 +63,8 @@ public class EventAdminExamIT {
                 EventHandler.class,
                 events::add,
                 FrameworkUtil.asDictionary(Map.of(EventConstants.EVENT_TOPIC, "plant/*")));
-        Clients.awaitThat(
-                "the bridge",
-                () -> !hub.action("subscription-list")
-                        .request(Message.EMPTY)
-                        .join()
-                        .groups("subscriptions")
-                        .isEmpty());
-        hub.subscribe("#", deliveries::add, SubscribeOption.NO_ECHO);
+        awaitBridge();
+        hub.subscribe(List.of("plant/#", "doors/a/#"), deliveries::add, SubscribeOption.NO_ECHO);
 
         eventAdmin.sendEvent(new Event("doors/a/shut", Map.of()));
         eventAdmin.sendEvent(new Event(
@@ -105,5 +102,48 @@ public class EventAdminExamIT {
         events.poll(60, TimeUnit.SECONDS);
         eventAdmin.sendEvent(new Event("doors/a/open", Map.of()));
         assertEquals("doors/a/open", deliveries.poll(60, TimeUnit.SECONDS).topic());
+    }
+
+    @Test
+    public void eventsThatAFrozenSubscriberLeavesNoRoomForAreCountedAndTheBridgeGoesOn() throws Exception {
+        CompletableFuture<Boolean> thawed = new CompletableFuture<>();
+        AtomicLong arrived = new AtomicLong();
+        awaitBridge();
+        try (Hub reader = Clients.remote()) {
+            reader.subscribe("doors/big/open", delivery -> {
+                thawed.join();
+                arrived.incrementAndGet();
+            });
+            Event large = new Event("doors/big/open", Map.of("waypost.body", new byte[1 << 20]));
+            long sent = 0;
+            try {
+                for (; eventsLost() == 0; sent++) {
+                    assertTrue("Nothing holds the events back.", sent < 1000);
+                    eventAdmin.sendEvent(large);
+                }
+            } finally {
+                thawed.complete(true);
+            }
+
+            long kept = sent - eventsLost();
+            Clients.awaitThat("all that was not counted", () -> arrived.get() == kept);
+            eventAdmin.sendEvent(large);
+            Clients.awaitThat("the next event", () -> arrived.get() == kept + 1);
+        }
+    }
+
+    private long eventsLost() {
+        Message status = hub.action("status").request(Message.EMPTY).join();
+        return status.has("eventsLost") ? status.integer("eventsLost") : 0;
+    }
+
+    private void awaitBridge() {
+        Clients.awaitThat(
+                "the bridge",
+                () -> hub.action("subscription-list")
+                        .request(Message.EMPTY)
+                        .join()
+                        .toString()
+                        .contains("plant/#"));
     }
 }

@@ -299,6 +299,11 @@ final class Batch implements Request {
     }
 
     @Override
+    public byte @Nullable [] witness() {
+        return session.line.connection instanceof Guest guest ? guest.interpreter.witnessOf(id) : null;
+    }
+
+    @Override
     public boolean isOffloaded() {
         return lane != null;
     }

@@ -4,6 +4,7 @@ import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.message.Message;
+import io.waypost.store.Changes;
 import io.waypost.store.Scribe;
 import io.waypost.text.Printable;
 import io.waypost.text.Utf8;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,11 +25,12 @@ import org.jspecify.annotations.Nullable;
  * Each change returns a future that completes once it is on disk, which is at once for a session that does not persist.
  *
  * <pre>
- * key = 'M'  life:i64  ( 0 | 1 topicFilter | 2 packetId:i32 | 3 packetId:i32 )
+ * key = 'M'  life:i64  ( 0 | 1 topicFilter | 2 packetId:i32 | 3 packetId:i32 | 4 packetId:i32 )
  * </pre>
  *
  * The values are messages: the session itself, a subscription, nothing for a QoS 2 message that has been received, and the
- * queue offset of one that has been released.
+ * queue offset of one that has been released. The last kind has no value: it is the witness of one that the queues have kept
+ * and that has not yet counted as received.
  */
 public final class MqttSession {
 
@@ -40,6 +43,7 @@ public final class MqttSession {
     private static final int SUBSCRIPTION = 1;
     private static final int RECEIVED = 2;
     private static final int RELEASED = 3;
+    private static final int WITNESS = 4;
     private static final int KIND_AT = 1 + Long.BYTES;
     private static final int OVERHEAD = 1024;
     private static final int ID_BYTES = 96;
@@ -67,6 +71,7 @@ public final class MqttSession {
     private final Budget budget;
     private final Map<String, Subscription> subscriptions = new ConcurrentHashMap<>(2);
     private final Map<Integer, Long> released = new HashMap<>(0);
+    private final Set<Integer> witnessed = new HashSet<>(0);
 
     private volatile long expirySeconds;
     private volatile long leftAt;
@@ -106,18 +111,20 @@ public final class MqttSession {
     }
 
     /** Takes a further record, unless that is another session's. */
-    void loadPart(byte[] key, Message value) {
+    void loadPart(byte[] key, Supplier<Message> value) {
         if (lifeOf(key) != life) {
             return;
         }
-        if (key[KIND_AT] == SUBSCRIPTION) {
-            Subscription subscription = Subscription.of(value);
-            subscriptions.put(subscription.text(), subscription);
-            reweigh(subscription.weight(), false);
-        } else if (key[KIND_AT] == RECEIVED) {
-            received.add(ByteReader.intAt(key, KIND_AT + 1));
-        } else {
-            released.put(ByteReader.intAt(key, KIND_AT + 1), value.integer("offset"));
+        switch (key[KIND_AT]) {
+            case SUBSCRIPTION -> {
+                Subscription subscription = Subscription.of(value.get());
+                subscriptions.put(subscription.text(), subscription);
+                reweigh(subscription.weight(), false);
+            }
+            case RECEIVED -> received.add(ByteReader.intAt(key, KIND_AT + 1));
+            case WITNESS -> witnessed.add(ByteReader.intAt(key, KIND_AT + 1));
+            default ->
+                released.put(ByteReader.intAt(key, KIND_AT + 1), value.get().integer("offset"));
         }
     }
 
@@ -226,9 +233,25 @@ public final class MqttSession {
         return persists ? write(keyOf(subscription), null) : DONE;
     }
 
-    /** Stores whether that is among the {@link #received}. */
-    public CompletableFuture<Boolean> saveReceived(int packetId) {
-        return persists ? write(keyOf(RECEIVED, packetId), received.contains(packetId) ? Message.EMPTY : null) : DONE;
+    /**
+     * The key by which the queues know a QoS 2 message that comes again before it has counted as received. There is none
+     * for a new message whose identifier still has an earlier one's.
+     */
+    public byte @Nullable [] witness(int packetId, boolean duplicate) {
+        return persists && (witnessed.add(packetId) || duplicate) ? keyOf(WITNESS, packetId) : null;
+    }
+
+    /** Stores whether that is among the {@link #received}. Once the hub has answered, its witness goes. */
+    public CompletableFuture<Boolean> saveReceived(int packetId, boolean answered) {
+        if (!persists) {
+            return DONE;
+        }
+        return scribe.write(changes -> {
+            change(changes, keyOf(RECEIVED, packetId), received.contains(packetId) ? Message.EMPTY : null);
+            if (answered && witnessed.remove(packetId)) {
+                changes.delete(keyOf(WITNESS, packetId));
+            }
+        });
     }
 
     /** Whether the client has had the message at that offset of the queue, and may have been sent its PUBREL. */
@@ -255,6 +278,7 @@ public final class MqttSession {
             changes.delete(start(HEAD).toArray());
             subscriptions.values().forEach(subscription -> changes.delete(keyOf(subscription)));
             received.forEach(id -> changes.delete(keyOf(RECEIVED, id)));
+            witnessed.forEach(id -> changes.delete(keyOf(WITNESS, id)));
             released.keySet().forEach(id -> changes.delete(keyOf(RELEASED, id)));
         });
     }
@@ -272,11 +296,16 @@ public final class MqttSession {
     }
 
     private CompletableFuture<Boolean> write(byte[] storeKey, @Nullable Message value) {
+        return scribe.write(changes -> change(changes, storeKey, value));
+    }
+
+    private static void change(Changes changes, byte[] storeKey, @Nullable Message value) {
         if (value == null) {
-            return scribe.write(changes -> changes.delete(storeKey));
+            changes.delete(storeKey);
+        } else {
+            ByteWriter encoded = new ByteWriter();
+            value.writeTo(encoded);
+            changes.put(storeKey, encoded.toArray());
         }
-        ByteWriter encoded = new ByteWriter();
-        value.writeTo(encoded);
-        return scribe.write(changes -> changes.put(storeKey, encoded.toArray()));
     }
 }

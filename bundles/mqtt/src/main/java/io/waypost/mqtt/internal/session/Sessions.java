@@ -86,9 +86,9 @@ public final class Sessions implements AutoCloseable {
                 : Runtime.getRuntime().maxMemory() / 8);
         Deque<MqttSession> stored = new ArrayDeque<>();
         store.scan(new byte[] {MqttSession.OWNER}, new byte[] {MqttSession.OWNER + 1}, (key, value) -> {
-            Message record = Message.readChecked(ByteReader.of(value.get()), null);
+            Supplier<Message> record = () -> Message.readChecked(ByteReader.of(value.get()), null);
             if (MqttSession.isHead(key)) {
-                stored.add(MqttSession.load(key, record, scribe, budget));
+                stored.add(MqttSession.load(key, record.get(), scribe, budget));
             } else if (!stored.isEmpty()) {
                 stored.getLast().loadPart(key, record);
             }

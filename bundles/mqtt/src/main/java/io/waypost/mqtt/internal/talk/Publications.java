@@ -51,6 +51,7 @@ final class Publications {
         Reason outcome;
 
         String sentence = "";
+        int request;
 
         Receipt(int type, int packetId, boolean toReservedTopic) {
             this.type = type;
@@ -59,21 +60,31 @@ final class Publications {
             receipts.add(this);
         }
 
+        /** Returns the id of the request that it waits for. */
+        int expect(boolean duplicate) {
+            request = conversation.calls.expect(this);
+            byte[] witness = type == Packets.PUBREC && outcome == null ? session.witness(packetId, duplicate) : null;
+            if (witness != null) {
+                conversation.wire.witnesses.put(request, witness);
+            }
+            return request;
+        }
+
         @Override
         public void answered(Object count) {
             if (type == Packets.PUBREC) {
-                after(session.saveReceived(packetId));
+                after(session.saveReceived(packetId, true), Reason.SUCCESS, "");
             } else {
                 settle(Reason.SUCCESS, "");
             }
         }
 
-        void after(CompletableFuture<Boolean> saved) {
+        void after(CompletableFuture<Boolean> saved, Reason reason, String words) {
             conversation.wire.adopt(saved).whenComplete((done, failure) -> {
                 if (failure != null) {
                     conversation.fail(Refusal.of(failure, Reason.UNSPECIFIED));
                 }
-                settle(Reason.SUCCESS, "");
+                settle(reason, words);
             });
         }
 
@@ -89,10 +100,18 @@ final class Publications {
                     || (!conversation.packets().isVersion5() && !toReservedTopic)) {
                 conversation.fail(refusal);
             }
-            settle(refusal.reason, refusal.getMessage());
+            if (type == Packets.PUBREC && !conversation.isEnding()) {
+                // The client is free to use that identifier for another message.
+                after(session.saveReceived(packetId, true), refusal.reason, refusal.getMessage());
+            } else {
+                settle(refusal.reason, refusal.getMessage());
+            }
         }
 
         void settle(Reason reason, String words) {
+            if (type == Packets.PUBREC) {
+                conversation.wire.witnesses.remove(request);
+            }
             outcome = reason;
             sentence = words;
             acknowledge();
@@ -130,8 +149,8 @@ final class Publications {
     }
 
     void publish(int flags, PacketReader in) {
-        int qos = flags >>> 1 & 3;
-        if (qos == 3 || (qos == 0 && (flags & Packets.DUPLICATE) != 0)) {
+        int qos = qosOf(flags);
+        if (qos == 3 || (qos == 0 && isDuplicate(flags))) {
             throw Reason.MALFORMED.because("The flags of a PUBLISH cannot be %d.".formatted(flags));
         }
         byte[] name = in.array();
@@ -147,16 +166,30 @@ final class Publications {
             to = name.length;
         }
         checkTopic(name, from, to);
-        int marks = Messages.flagsOf(qos, (flags & Packets.RETAIN) != 0);
+
         if (name[from] == '$' || (!plain && properties.describeMessage())) {
-            passOnInFull(qos, packetId, new String(name, from, to - from, UTF_8), marks, properties, in);
+            passOnInFull(flags, packetId, new String(name, from, to - from, UTF_8), properties, in);
         } else if (qos == 0 || isNew(qos, packetId)) {
-            int id = qos == 0 ? Frames.UNCONFIRMED : conversation.calls.expect(receiptFor(qos, packetId, false));
+            int id = qos == 0
+                    ? Frames.UNCONFIRMED
+                    : receiptFor(qos, packetId, false).expect(isDuplicate(flags));
             ByteWriter out = conversation.wire.toHub;
             int start = Frames.begin(out, Frames.PUBLISH);
-            Messages.writePlainHead(out.writeVarint(id).writeVarint(to - from).write(name, from, to), marks);
+            Messages.writePlainHead(out.writeVarint(id).writeVarint(to - from).write(name, from, to), marksOf(flags));
             Frames.end(out.write(in.array(), in.position(), in.limit()), start);
         }
+    }
+
+    private static int qosOf(int flags) {
+        return flags >>> 1 & 3;
+    }
+
+    private static boolean isDuplicate(int flags) {
+        return (flags & Packets.DUPLICATE) != 0;
+    }
+
+    private static int marksOf(int flags) {
+        return Messages.flagsOf(qosOf(flags), (flags & Packets.RETAIN) != 0);
     }
 
     private byte[] alias(int alias, byte[] given) {
@@ -201,7 +234,9 @@ final class Publications {
         return new Receipt(qos == 0 ? Packets.PUBLISH : qos == 1 ? Packets.PUBACK : Packets.PUBREC, packetId, reserved);
     }
 
-    private void passOnInFull(int qos, int packetId, String name, int marks, Properties properties, PacketReader in) {
+    private void passOnInFull(int flags, int packetId, String name, Properties properties, PacketReader in) {
+        int qos = qosOf(flags);
+        int marks = marksOf(flags);
         long expiry = properties.number(Property.MESSAGE_EXPIRY, -1);
         int type = HubCalls.typeFor(name);
         Message head = Messages.expiring(
@@ -221,7 +256,7 @@ final class Publications {
             Optional.ofNullable(receipt).ifPresentOrElse(waiting -> waiting.refused(e), () -> refusedUnconfirmed(e));
             return;
         }
-        int id = receipt == null ? Frames.UNCONFIRMED : conversation.calls.expect(receipt);
+        int id = receipt == null ? Frames.UNCONFIRMED : receipt.expect(isDuplicate(flags));
         ByteWriter out = conversation.wire.toHub;
         int start = Frames.begin(out, type);
         head.writeTo(out.writeVarint(id).write(destination.array(), 0, destination.size()));
@@ -241,7 +276,7 @@ final class Publications {
         }
         Receipt receipt = new Receipt(Packets.PUBCOMP, packetId, false);
         if (session.received.remove(packetId)) {
-            receipt.after(session.saveReceived(packetId));
+            receipt.after(session.saveReceived(packetId, false), Reason.SUCCESS, "");
         } else {
             receipt.settle(Reason.PACKET_ID_NOT_FOUND, "");
         }

@@ -13,7 +13,9 @@ import io.waypost.transport.Connection;
 import io.waypost.transport.Endpoint;
 import io.waypost.wire.FrameSplitter;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
@@ -44,6 +46,9 @@ final class Wire implements Endpoint, Interpreter {
     private static final int STALL_TICKS = 10 * Ticker.TICKS_A_SECOND;
 
     final Connection socket;
+
+    /** By request. The hub reads them without the lock. */
+    final Map<Integer, byte[]> witnesses = new ConcurrentHashMap<>(0);
 
     /** Guarded by this, as are the next two. */
     ByteWriter toClient = new ByteWriter(0);
@@ -314,6 +319,11 @@ final class Wire implements Endpoint, Interpreter {
         pausedByHub = pause;
         // The caller holds a lock of the hub's.
         later(() -> run(() -> {}));
+    }
+
+    @Override
+    public byte @Nullable [] witnessOf(int request) {
+        return witnesses.get(request);
     }
 
     @Override

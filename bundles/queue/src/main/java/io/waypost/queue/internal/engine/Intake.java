@@ -10,6 +10,8 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Accepts messages into queues, or refuses them having changed nothing. */
 public final class Intake {
@@ -100,7 +102,24 @@ public final class Intake {
     }
 
     /** Adds a publication to each of those queues that is still there, or to none. */
-    public void publish(Collection<Long> queueIds, Entry entry) {
+    public void publish(Collection<Long> queueIds, Entry entry, byte @Nullable [] witness) {
+        once(witness, () -> addToAll(queueIds, entry));
+        round.breathe();
+    }
+
+    /** Stores nothing if the witness is on disk, and else writes it with what is stored. Returns the count, or 0. */
+    public int once(byte @Nullable [] witness, IntSupplier storing) {
+        if (witness != null && round.disk.store.get(witness) != null) {
+            return 0;
+        }
+        int count = storing.getAsInt();
+        if (witness != null) {
+            round.define(witness, new byte[0]);
+        }
+        return count;
+    }
+
+    private int addToAll(Collection<Long> queueIds, Entry entry) {
         List<StoredQueue> queues = new ArrayList<>(queueIds.size());
         queueIds.forEach(id -> catalog.find(id).ifPresent(queues::add));
         long size = entry.message().size();
@@ -117,7 +136,7 @@ public final class Intake {
             queue.add(entry);
         }
         round.spend(size * queues.size());
-        round.breathe();
+        return queues.size();
     }
 
     /** A gateway's client must not stop publishers by sleeping. One that is consuming is given room to catch up. */
