@@ -153,11 +153,11 @@ class MqttSessionsTest extends MqttClients {
         brief.subscribe("a", 1);
         brief.leave();
         resume(5, "done", false).send(0xE0, 0, sized(17, 0L));
-        RawMqtt removed = resume(5, "removed", false);
+        RawMqtt removed = resume(5, "42", false);
         assertThat(Sites.ask(hub, "mqtt-session-list", Map.of()).groups("sessions"))
-                .anyMatch(row -> row.string("clientId").equals("removed") && row.bool("connected"));
+                .anyMatch(row -> row.string("clientId").equals("42") && row.bool("connected"));
 
-        Sites.ask(hub, "mqtt-session-delete", Map.of("user", "ann", "clientId", "removed"));
+        Sites.ask(hub, "mqtt-session-delete", Map.of("user", "ann", "clientId", 42));
 
         removed.assertEnded(0x8E);
         await().until(() -> hub.mqtt.figures().get("mqttSessions").equals(0) && queues().isEmpty());

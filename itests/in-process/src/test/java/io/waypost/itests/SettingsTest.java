@@ -3,11 +3,16 @@ package io.waypost.itests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.waypost.dispatcher.config.ConfigFile;
+import io.waypost.dispatcher.config.Settings;
 import io.waypost.message.Message;
 import io.waypost.wire.Installation;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -31,6 +36,31 @@ class SettingsTest {
                                 .contains("maxMessageBytes: \"16MB\" is not a whole number", "Still using \"2048\""),
                         problem -> assertThat(problem).contains("\"maxMesageBytes\" is not a setting"));
         assertThat(hub.connect("client").limits().bytes()).isEqualTo(2048);
+    }
+
+    @interface Sample {
+        String colour() default "grey";
+    }
+
+    @Test
+    void aKeyThatIsMistypedKeepsItsValueAndOneAsAnEditorSavesItCounts() {
+        Settings<Sample> settings = new Settings<>(Sample.class, "sample", Map.of());
+
+        // A byte order mark and a no-break space, as Karaf reads them.
+        assertThat(settings.apply(Map.of("ï»¿colour", "Â\u00A0red")).colour()).isEqualTo("red");
+        assertThat(settings.problems()).isEmpty();
+        assertThat(settings.apply(Map.of("color", "red")).colour()).isEqualTo("red");
+        assertThat(settings.problems()).singleElement().asString().contains("\"color\" is not a setting");
+        assertThat(settings.apply(Map.of("ï»¿#", "A comment")).colour()).isEqualTo("grey");
+        assertThat(settings.problems()).isEmpty();
+    }
+
+    @Test
+    void aKeyThatIsGivenTwiceIsNamed() throws IOException {
+        Path file = Files.writeString(hub.etc.resolve("sample.cfg"), "colour = red\n# colour = pink\ncolour = blue\n");
+
+        assertThat(new ConfigFile("sample", file).problem().orElseThrow())
+                .contains("sample.cfg gives \"colour\" twice");
     }
 
     @Test

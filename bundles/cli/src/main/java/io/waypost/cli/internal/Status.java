@@ -30,7 +30,9 @@ public final class Status implements Verb {
     @Option(names = "--timeout", paramLabel = "SECONDS", description = "How long to wait. Default: 120.")
     private Duration timeout = Duration.ofMinutes(2);
 
-    @Option(names = "--all", description = "Adds the settings, and each connection's links, counters and last error.")
+    @Option(
+            names = "--all",
+            description = "Adds the dispatcher's settings, and each connection's links, counters and last error.")
     private boolean all;
 
     @Mixin

@@ -62,28 +62,37 @@ public final class Settings<C extends Annotation> {
         }
     }
 
-    public synchronized C apply(Map<String, ?> properties) {
+    public synchronized C apply(Map<String, ?> saved) {
+        Map<String, Object> properties = new HashMap<>();
+        saved.forEach((key, value) -> properties.put(asSaved(key).replace("\uFEFF", ""), value));
+        // The container's own properties all have dots, and it takes a comment after a byte order mark for a key.
+        List<String> unknown = properties.keySet().stream()
+                .filter(key -> !keys.containsKey(key) && !key.startsWith("#") && !key.contains("."))
+                .sorted()
+                .toList();
         Map<String, Object> next = new HashMap<>();
         List<String> found = new ArrayList<>();
         keys.forEach((key, element) -> {
             Object given = properties.get(key);
+            Object kept = values.getOrDefault(key, element.getDefaultValue());
+            // A key that has gone may be the one that is misspelt.
+            Object absent = unknown.isEmpty() ? element.getDefaultValue() : kept;
             try {
-                next.put(key, given == null ? element.getDefaultValue() : convert(element, text(given)));
+                next.put(key, given == null ? absent : convert(element, text(given)));
             } catch (WaypostException e) {
-                Object kept = values.getOrDefault(key, element.getDefaultValue());
                 next.put(key, kept);
                 // What becomes of a group with a mistake is for its owner to say.
-                String outcome = prefix.isEmpty() ? " Still using %s.".formatted(Printable.quote(text(kept))) : "";
+                String outcome = prefix.isEmpty()
+                        ? " %s %s."
+                                .formatted(
+                                        values.isEmpty() ? "Using the default," : "Still using",
+                                        Printable.quote(text(kept)))
+                        : "";
                 found.add("etc/%s.cfg: %s: %s%s".formatted(pid, prefix + key, e.getMessage(), outcome));
             }
         });
-        // The container's own properties all have dots.
-        properties.keySet().stream()
-                .filter(key -> !keys.containsKey(key) && !key.startsWith("\uFEFF#"))
-                .filter(key -> !key.contains("."))
-                .sorted()
-                .forEach(key -> found.add("etc/%s.cfg: %s is not a setting. There are: %s."
-                        .formatted(pid, Printable.quote(prefix + key), String.join(", ", keys.keySet()))));
+        unknown.forEach(key -> found.add("etc/%s.cfg: %s is not a setting. There are: %s."
+                .formatted(pid, Printable.quote(prefix + key), String.join(", ", keys.keySet()))));
         found.forEach(LOG::error);
         problems = List.copyOf(found);
         values = next;
@@ -110,7 +119,7 @@ public final class Settings<C extends Annotation> {
         }
         return value instanceof Collection<?> list
                 ? list.stream().map(String::valueOf).collect(Collectors.joining(", "))
-                : asSaved(value.toString().strip());
+                : asSaved(value.toString()).replace('\u00A0', ' ').strip();
     }
 
     /** Karaf reads its files as Latin-1, and editors save UTF-8. What was written as an escape is not UTF-8, and stays. */

@@ -9,6 +9,7 @@ import io.waypost.dispatcher.internal.listen.ListenerSpec;
 import io.waypost.dispatcher.internal.listen.Listeners;
 import io.waypost.dispatcher.internal.listen.ServerTls;
 import io.waypost.dispatcher.internal.session.Exchange;
+import io.waypost.text.Printable;
 import io.waypost.transport.Address;
 import io.waypost.transport.Transport;
 import io.waypost.wire.Installation;
@@ -38,10 +39,12 @@ final class GatewayPorts implements Gateways {
 
     @Override
     public void checkListener(String listener) {
-        if (ListenerSpec.parse(listener).address().type() == Address.Type.UDP) {
+        if (!listener.matches("(?i)(ka|tcp|tls):.*|[^:]*:\\d+(;.*)?|\\[.*")) {
             throw ErrorCode.CONFIGURATION.because(
-                    "This protocol needs a stream. Write tcp:HOST:PORT or tls:HOST:PORT.");
+                    "%s is no listener for this protocol. Write tcp:HOST:PORT or tls:HOST:PORT."
+                            .formatted(Printable.quote(listener)));
         }
+        ListenerSpec.parse(listener);
     }
 
     @Override

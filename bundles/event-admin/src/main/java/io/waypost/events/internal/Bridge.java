@@ -47,7 +47,7 @@ public final class Bridge implements StatusSource, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Bridge.class);
 
     private final Settings<EventsConfig> settings = new Settings<>(
-            EventsConfig.class, EventsConfig.PID, Map.of("toHub", Bridge::checkToHub, "fromHub", Events::patternOf));
+            EventsConfig.class, EventsConfig.PID, Map.of("toHub", Bridge::checkToHub, "fromHub", Bridge::checkFromHub));
     private final Hubs hubs;
     private final EventAdmin eventAdmin;
     private final BundleContext context;
@@ -74,6 +74,14 @@ public final class Bridge implements StatusSource, AutoCloseable {
         if (!Events.patternOf(pattern).levels().stream().allMatch(level -> level.matches("[\\w-]+|[+#]"))) {
             throw ErrorCode.CONFIGURATION.because(
                     "No event can match %s. An event's topic has only letters, digits, _ and - between its slashes."
+                            .formatted(Printable.quote(pattern)));
+        }
+    }
+
+    private static void checkFromHub(String pattern) {
+        if (pattern.startsWith("$") || Events.patternOf(pattern).text().contains("*")) {
+            throw ErrorCode.CONFIGURATION.because(
+                    "%s cannot be bridged. A pattern starts with no $, and has * only as its last level; + stands for any one level."
                             .formatted(Printable.quote(pattern)));
         }
     }

@@ -127,9 +127,15 @@ public final class Mqtt implements ActionHandler, StatusSource, AutoCloseable {
         if (call.action().equals(LIST)) {
             return CompletableFuture.completedFuture(Message.of("sessions", sessions.describe()));
         }
-        return sessions.delete(new MqttSession.Key(
-                        call.request().string("user"), call.request().string("clientId")))
+        return sessions.delete(new MqttSession.Key(typed(call, "user"), typed(call, "clientId")))
                 .thenApply(found -> Message.of("count", found ? 1 : 0));
+    }
+
+    /** The command line makes a number of an identifier such as 42. */
+    private static String typed(ActionCall call, String attribute) {
+        return call.request().attributes().get(attribute) instanceof Long number
+                ? number.toString()
+                : call.request().string(attribute);
     }
 
     @Override

@@ -133,7 +133,11 @@ public class EventAdminExamIT {
     }
 
     private long eventsLost() {
-        Message status = hub.action("status").request(Message.EMPTY).join();
+        Message status = hub.action("status")
+                .request(Message.EMPTY)
+                .join()
+                .group("parts")
+                .group("events");
         return status.has("eventsLost") ? status.integer("eventsLost") : 0;
     }
 

@@ -51,18 +51,18 @@ class KarafRolesIT {
                 .out();
     }
 
-    private static Object readPropertyOverJmx(String user) throws Exception {
+    private static void setPropertyOverJmx(String user) throws Exception {
         try (JMXConnector jmx = JMXConnectorFactory.connect(
                 new JMXServiceURL("service:jmx:rmi:///jndi/rmi://127.0.0.1:%d/karaf-root".formatted(JMX_PORT)),
                 Map.of(JMXConnector.CREDENTIALS, new String[] {user, PASSWORD}))) {
             assertThat(jmx.getMBeanServerConnection().getAttribute(new ObjectName("io.waypost:type=Hub"), "Ready"))
                     .isEqualTo(true);
-            return jmx.getMBeanServerConnection()
+            jmx.getMBeanServerConnection()
                     .invoke(
                             new ObjectName("org.apache.karaf:type=system,name=root"),
-                            "getProperty",
-                            new Object[] {"java.specification.version"},
-                            new String[] {String.class.getName()});
+                            "setProperty",
+                            new Object[] {"changedBy", user, false},
+                            new String[] {String.class.getName(), String.class.getName(), "boolean"});
         }
     }
 
@@ -81,9 +81,10 @@ class KarafRolesIT {
     void jmxActsForItsCallerEvenAfterAnAdministratorHasRestartedIt() {
         ssh("chief", "bundle:restart -f org.apache.karaf.management.server");
 
-        await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> "25".equals(readPropertyOverJmx("chief")));
-        assertThatThrownBy(() -> readPropertyOverJmx("guest"))
+        await().atMost(Duration.ofMinutes(1)).ignoreExceptions().untilAsserted(() -> setPropertyOverJmx("chief"));
+        assertThatThrownBy(() -> setPropertyOverJmx("guest"))
                 .isInstanceOf(SecurityException.class)
                 .hasMessageContaining("Insufficient roles");
+        assertThat(ssh("chief", "system:property changedBy")).contains("chief");
     }
 }

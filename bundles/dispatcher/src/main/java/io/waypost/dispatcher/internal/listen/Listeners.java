@@ -110,8 +110,7 @@ public final class Listeners implements AutoCloseable {
         boolean encrypted = address.type() == Address.Type.TLS;
         if (!encrypted && !listener.plaintext() && !socket.getAddress().isLoopbackAddress()) {
             throw ErrorCode.CONFIGURATION.because(
-                    "beyond loopback a listener needs TLS. Run waypost:tls-setup HOST, or write %s;plaintext=true."
-                            .formatted(address));
+                    "beyond loopback a listener needs TLS. Run waypost:tls-setup HOST, or add ;plaintext=true to it.");
         }
         BooleanSupplier anonymous = () -> {
             ListenerSpec current = wanted.get(address);

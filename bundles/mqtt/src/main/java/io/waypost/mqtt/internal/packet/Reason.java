@@ -39,6 +39,20 @@ public enum Reason {
         return code >= UNSPECIFIED.code;
     }
 
+    /** Fails unless a PUBACK, PUBREC, PUBREL or PUBCOMP may have that code. */
+    public static void checkAcknowledgement(int type, int code) {
+        boolean ofMessage = type == Packets.PUBACK || type == Packets.PUBREC;
+        boolean allowed = switch (code) {
+            case 0x00 -> true;
+            case 0x10, 0x80, 0x83, 0x87, 0x90, 0x91, 0x97, 0x99 -> ofMessage;
+            case 0x92 -> !ofMessage;
+            default -> false;
+        };
+        if (!allowed) {
+            throw MALFORMED.because("0x%X is no reason for a packet of type %d.".formatted(code, type));
+        }
+    }
+
     /** The return code of a CONNACK in 3.1.1, or -1 where that version only closes the connection. */
     int oldConnectCode() {
         return switch (this) {

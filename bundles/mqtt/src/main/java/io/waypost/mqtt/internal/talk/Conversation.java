@@ -35,6 +35,7 @@ final class Conversation implements PacketSplitter.Sink {
     private static final int MOST_KEPT_BYTES = 64 * 1024;
     private static final int LONGEST_END_TICKS = 30 * Ticker.TICKS_A_SECOND;
     private static final int WITH_WILL = 0x04;
+    private static final int TLS_HELLO = 0x16;
 
     final Conversations shared;
     final FromHub fromHub = new FromHub(this);
@@ -151,7 +152,8 @@ final class Conversation implements PacketSplitter.Sink {
                     "A connection must begin with one CONNECT. Does the client speak MQTT, and do both ends agree on TLS?");
         }
         if (type != Packets.PUBLISH && (first & 0xF) != Packets.flagsOf(type)) {
-            throw Reason.MALFORMED.because("A packet of type %d has the wrong flags.".formatted(type));
+            throw Reason.MALFORMED.because("A packet of type %d has the wrong flags.%s"
+                    .formatted(type, first == TLS_HELLO ? " Does the client speak TLS to a port without it?" : ""));
         }
         admission.checkSize(size);
     }
@@ -166,8 +168,12 @@ final class Conversation implements PacketSplitter.Sink {
         switch (type) {
             case Packets.PUBLISH -> sides.publications.publish(flags, in);
             case Packets.PUBACK, Packets.PUBREC, Packets.PUBCOMP ->
-                sides.deliveries.hear(type, in.readPacketId(), readReason(in));
-            case Packets.PUBREL -> sides.publications.release(in.readPacketId(), readReason(in));
+                sides.deliveries.hear(type, in.readPacketId(), readReason(type, in));
+            case Packets.PUBREL -> {
+                int packetId = in.readPacketId();
+                readReason(type, in);
+                sides.publications.release(packetId);
+            }
             case Packets.SUBSCRIBE -> await(sides.subscriptions.subscribe(in));
             case Packets.UNSUBSCRIBE -> await(sides.subscriptions.unsubscribe(in));
             case Packets.PINGREQ -> {
@@ -181,12 +187,13 @@ final class Conversation implements PacketSplitter.Sink {
         }
     }
 
-    private int readReason(PacketReader in) {
+    private int readReason(int type, PacketReader in) {
         int code = packets().isVersion5() && in.hasMore() ? in.readByte() : Reason.SUCCESS.code;
         if (packets().isVersion5() && in.hasMore()) {
             Properties.read(in, Properties.OF_ACKNOWLEDGEMENT);
         }
         in.checkEnd();
+        Reason.checkAcknowledgement(type, code);
         return code;
     }
 

@@ -212,7 +212,8 @@ final class Publications {
         try {
             topic.pointAt(name, from, to).release();
         } catch (WaypostException e) {
-            throw (Utf8.isValid(name, from, to) ? Reason.TOPIC_INVALID : Reason.MALFORMED).because(e.getMessage());
+            boolean isText = Utf8.isValid(name, from, to) && new String(name, from, to - from, UTF_8).indexOf(0) < 0;
+            throw (isText ? Reason.TOPIC_INVALID : Reason.MALFORMED).because(e.getMessage());
         }
     }
 
@@ -270,10 +271,7 @@ final class Publications {
         }
     }
 
-    void release(int packetId, int code) {
-        if (code != Reason.SUCCESS.code && code != Reason.PACKET_ID_NOT_FOUND.code) {
-            throw Reason.MALFORMED.because("%d is no reason for a PUBREL.".formatted(code));
-        }
+    void release(int packetId) {
         Receipt receipt = new Receipt(Packets.PUBCOMP, packetId, false);
         if (session.received.remove(packetId)) {
             receipt.after(session.saveReceived(packetId, false), Reason.SUCCESS, "");
