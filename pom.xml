@@ -34,6 +34,7 @@
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jackson.version>2.23.1</jackson.version>
     <jackson-annotations.version>2.23</jackson-annotations.version>
+    <kafka.version>4.4.0</kafka.version>
     <mina.version>2.2.10</mina.version>
     <picocli.version>4.7.7</picocli.version>
     <slf4j.version>1.7.36</slf4j.version>

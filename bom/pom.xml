@@ -58,6 +58,11 @@
       </dependency>
       <dependency>
         <groupId>io.waypost</groupId>
+        <artifactId>waypost-queue-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.waypost</groupId>
         <artifactId>waypost-overlay</artifactId>
         <version>${project.version}</version>
       </dependency>

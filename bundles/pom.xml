@@ -23,6 +23,7 @@
     <module>rocksdb</module>
     <module>store</module>
     <module>queue</module>
+    <module>queue-kafka</module>
     <module>overlay</module>
     <module>mqtt</module>
     <module>event-admin</module>

@@ -61,6 +61,11 @@
     </dependency>
     <dependency>
       <groupId>io.waypost</groupId>
+      <artifactId>waypost-queue-kafka</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
       <artifactId>waypost-overlay</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -158,6 +163,11 @@
                   <file>src/main/config/io.waypost.queue.cfg</file>
                   <type>cfg</type>
                   <classifier>queue</classifier>
+                </artifact>
+                <artifact>
+                  <file>src/main/config/io.waypost.kafka.cfg</file>
+                  <type>cfg</type>
+                  <classifier>kafka</classifier>
                 </artifact>
                 <artifact>
                   <file>src/main/config/io.waypost.overlay.cfg</file>

@@ -160,6 +160,9 @@
             <feature>kar</feature>
             <feature>waypost</feature>
           </bootFeatures>
+          <installedFeatures>
+            <feature>waypost-queue-kafka</feature>
+          </installedFeatures>
         </configuration>
       </plugin>
     </plugins>

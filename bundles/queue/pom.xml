@@ -16,6 +16,7 @@
   <properties>
     <bundle.name>io.waypost.queue</bundle.name>
     <waypost.part>queue;optional</waypost.part>
+    <waypost.ownImports>io.waypost.queue;${waypost.sameMinor}</waypost.ownImports>
   </properties>
 
   <dependencies>

@@ -46,6 +46,11 @@
     </dependency>
     <dependency>
       <groupId>io.waypost</groupId>
+      <artifactId>waypost-queue-kafka</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
       <artifactId>waypost-offline</artifactId>
       <scope>test</scope>
     </dependency>

@@ -15,6 +15,7 @@
 
   <properties>
     <pax-exam.version>4.14.0</pax-exam.version>
+    <slow.tests>**/*FaultsIT.java</slow.tests>
   </properties>
 
   <dependencies>
@@ -170,6 +171,9 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <excludes>
+            <exclude>${slow.tests}</exclude>
+          </excludes>
           <reuseForks>false</reuseForks>
           <!-- These JVMs live for seconds, so the optimizing compiler would only take a core from them. -->
           <argLine>-XX:TieredStopAtLevel=1</argLine>
@@ -188,4 +192,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>faults</id>
+      <properties>
+        <slow.tests>none</slow.tests>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -76,6 +76,17 @@
     <bundle start-level="59">mvn:io.waypost/waypost-queue/${project.version}</bundle>
   </feature>
 
+  <feature name="waypost-queue-kafka" version="${project.version}" description="Queues on Apache Kafka" install="manual">
+    <feature version="${project.version}">waypost-queue</feature>
+    <!-- Kafka's client logs a page for each consumer, and each failed dial. The hub's status has what matters. -->
+    <config name="org.ops4j.pax.logging" append="true">
+      log4j2.logger.waypost-kafka.name = org.apache.kafka
+      log4j2.logger.waypost-kafka.level = ERROR
+    </config>
+    <configfile finalname="${karaf.etc}/io.waypost.kafka.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/kafka</configfile>
+    <bundle start-level="59">mvn:io.waypost/waypost-queue-kafka/${project.version}</bundle>
+  </feature>
+
   <feature name="waypost-overlay" version="${project.version}" description="Links and routing between hubs">
     <feature version="${project.version}">waypost-broker</feature>
     <configfile finalname="${karaf.etc}/io.waypost.overlay.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/overlay</configfile>

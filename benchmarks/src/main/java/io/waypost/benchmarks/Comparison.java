@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.waypost.client.Waypost;
 import io.waypost.harness.Distribution;
+import io.waypost.harness.KafkaCluster;
 import io.waypost.harness.Program;
 import io.waypost.text.TextFiles;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.common.utils.AppInfoParser;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -91,6 +93,7 @@ public final class Comparison implements Callable<Integer> {
                         .anyMatch(scenarios -> !chosen(scenarios).isEmpty())
                 || Stream.of(IDLE, BACKLOG).anyMatch(only.asPredicate());
         boolean met = !needsHub || compareHubs();
+        met &= chosen(Scenario.KAFKA).isEmpty() || compareOnKafka();
         met &= new FilterComparison(out, only, rounds, millis, buildSeconds).run();
         return met ? 0 : 1;
     }
@@ -166,6 +169,23 @@ public final class Comparison implements Callable<Integer> {
                     "Mosquitto | Artemis",
                     scenario ->
                             List.of(new Side(scenario, "tcp:127.0.0.1:" + port), new Side(scenario, artemis.url())));
+        }
+    }
+
+    private boolean compareOnKafka() throws IOException {
+        Path folder = Files.createTempDirectory("waypost-benchmark");
+        try (KafkaCluster kafka = new KafkaCluster(folder.resolve("kafka"), 1);
+                Distribution hub = new Distribution(Distribution.archive(), folder.resolve("hub"))) {
+            hub.startOnKafka(kafka.servers(), "bench/#");
+            addUser(hub);
+            out.printf("%nKafka %s, one broker.%n", AppInfoParser.getVersion());
+            return table(
+                    Scenario.KAFKA,
+                    hub.address(),
+                    "Kafka's own clients",
+                    scenario -> List.of(new Side(scenario, KafkaOwnClient.SCHEME + kafka.servers())));
+        } finally {
+            Program.run(new ProcessBuilder("rm", "-rf", folder.toString()), "");
         }
     }
 

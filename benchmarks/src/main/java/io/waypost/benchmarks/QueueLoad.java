@@ -37,10 +37,10 @@ record QueueLoad(int size, int inFlight, int queues) {
     }
 
     /** From the first put until the last message has been consumed. */
-    double throughASecond(Callable<QueueClient> clients, Duration duration) throws Exception {
+    double throughASecond(Callable<QueueClient> clients, Duration warmUp, Duration duration) throws Exception {
         try (Run run = new Run(clients)) {
             run.startConsuming();
-            run.flow(duration);
+            run.flow(warmUp);
             return run.flow(duration);
         }
     }

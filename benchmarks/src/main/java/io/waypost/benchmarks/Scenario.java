@@ -84,6 +84,12 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
             face("queued calls, 128 B, 2,000 in flight", WaypostQueueClient.Face.CALLS),
             face("queued mail, 128 B, 2,000 in flight", WaypostQueueClient.Face.MAILBOX));
 
+    /** Measured beside Kafka's own clients on the same broker. They warm up for longer, since a new group takes seconds to start. */
+    static final List<Scenario> KAFKA = List.of(
+            onKafka("kafka, 128 B, 2,000 in flight", SMALL, 0.7),
+            onKafka("kafka, 4 KiB, 2,000 in flight", new QueueLoad(4096, 2000, 1), 0.7),
+            onKafka("kafka, 128 B, one at a time", new QueueLoad(128, 1, 1), NO_TARGET));
+
     /** Measured beside two routed servers. */
     static final List<Scenario> ONE_LINK = List.of(
             across("overlay, one link, 128 B", new Load(128, 1, 1), 2),
@@ -138,19 +144,38 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
     }
 
     private static Scenario through(String name, QueueLoad load, double target) {
-        return new Scenario(name, (system, duration) -> load.throughASecond(system::queues, duration), false, target);
+        return new Scenario(
+                name, (system, duration) -> load.throughASecond(system::queues, duration, duration), false, target);
+    }
+
+    private static Scenario onKafka(String name, QueueLoad load, double target) {
+        return new Scenario(
+                name,
+                (system, duration) -> load.throughASecond(system::queues, duration.multipliedBy(4), duration),
+                false,
+                target);
     }
 
     private static Scenario face(String name, WaypostQueueClient.Face face) {
         return new Scenario(
                 name,
-                (system, duration) -> SMALL.throughASecond(() -> system.queues(face), duration),
+                (system, duration) -> SMALL.throughASecond(() -> system.queues(face), duration, duration),
                 false,
                 NO_TARGET);
     }
 
     static Scenario named(String name) {
-        return Stream.of(ALL, FILTERED, QUEUES, FACES, ONE_LINK, THREE_LINKS, TRANSPORTS, MQTT, List.of(UNFILTERED))
+        return Stream.of(
+                        ALL,
+                        FILTERED,
+                        QUEUES,
+                        FACES,
+                        ONE_LINK,
+                        THREE_LINKS,
+                        TRANSPORTS,
+                        MQTT,
+                        KAFKA,
+                        List.of(UNFILTERED))
                 .flatMap(List::stream)
                 .filter(scenario -> scenario.name.equals(name))
                 .findFirst()
@@ -187,7 +212,7 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
 
     /** The median and the range. */
     String show(List<Double> figures) {
-        boolean thousands = !latency && name.matches("(queue|mqtt).*");
+        boolean thousands = !latency && name.matches("(queue|mqtt|kafka).*");
         String number = latency || (thousands && median(figures) >= 1e5) ? "%,.0f" : thousands ? "%.1f" : "%.2f";
         double scale = latency || thousands ? 1e3 : 1e6;
         return String.format(

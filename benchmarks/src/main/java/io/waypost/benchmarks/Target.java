@@ -35,6 +35,9 @@ record Target(String address, String password) {
         if (address.startsWith("nats:")) {
             return new JetStreamClient(address);
         }
+        if (address.startsWith(KafkaOwnClient.SCHEME)) {
+            return new KafkaOwnClient(address);
+        }
         return address.startsWith("tcp://") ? new ArtemisClient(address) : queues(WaypostQueueClient.Face.QUEUE);
     }
 

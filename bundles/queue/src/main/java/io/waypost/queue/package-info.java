@@ -1,4 +1,4 @@
-/** What programs outside the hub may do to its queues. Clients use them through the {@code Hub}. */
+/** The queue provider that another bundle may offer, and the mending of a store. Clients use queues through the {@code Hub}. */
 @NullMarked
 package io.waypost.queue;
 

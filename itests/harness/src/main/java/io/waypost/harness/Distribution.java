@@ -99,6 +99,14 @@ public final class Distribution implements AutoCloseable {
         waypost("status", "--wait").output();
     }
 
+    /** Starts the hub with those queues on Kafka. */
+    public void startOnKafka(String servers, String queues) {
+        set("io.waypost.kafka", "bootstrap.servers", servers);
+        set("io.waypost.queue", "externalQueues", queues);
+        start();
+        shell("feature:install waypost-queue-kafka").output();
+    }
+
     /** Ends Karaf with SIGKILL, and waits until it has gone. */
     public void kill() {
         server().kill();

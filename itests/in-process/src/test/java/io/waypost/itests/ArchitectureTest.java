@@ -50,6 +50,7 @@ class ArchitectureTest {
             Map.entry("store", List.of("dispatcher")),
             Map.entry("queue", List.of("dispatcher", "broker", "store")),
             Map.entry("overlay", List.of("dispatcher", "broker")),
+            Map.entry("kafka", List.of("dispatcher", "queue")),
             Map.entry("multicast", List.of("dispatcher")),
             Map.entry("stage", List.of("dispatcher")),
             Map.entry("client", List.of("mina")),
@@ -111,6 +112,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.rocksdb..")
+                .check(CODE);
+    }
+
+    @Test
+    void onlyItsProviderKnowsKafka() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.waypost.kafka..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.kafka..")
                 .check(CODE);
     }
 

@@ -10,7 +10,7 @@ import io.waypost.queued.QueueSettings;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
-class DurableQueueTest extends QueueContract {
+class DurableQueueTest extends EmbeddedQueueContract {
 
     @Override
     QueueSettings kind() {

@@ -7,7 +7,7 @@ import io.waypost.message.Message;
 import io.waypost.queued.QueueSettings;
 import org.junit.jupiter.api.Test;
 
-class MemoryQueueTest extends QueueContract {
+class MemoryQueueTest extends EmbeddedQueueContract {
 
     @Override
     QueueSettings kind() {

@@ -30,15 +30,21 @@ public final class QueueListings {
     private static Map<String, @Nullable Object> row(Message described, Report report) {
         Map<String, @Nullable Object> row = new LinkedHashMap<>(described.attributes());
         if (!report.isJson()) {
-            row.put("oldest", described.integer("depth") == 0 ? "" : age(described.integer("oldestAgeMillis")));
+            row.put(
+                    "oldest",
+                    !described.has("oldestAgeMillis") || described.integer("depth") == 0
+                            ? ""
+                            : age(described.integer("oldestAgeMillis")));
         }
         if (!report.isJson() && described.has("settings")) {
             QueueSettings settings = QueueSettings.of(described.group("settings"));
             row.put("groups", described.groups("groups").size());
-            row.put("dead", described.integer("deadLettered"));
+            row.put("dead", row.get("deadLettered"));
             row.put(
                     "state",
-                    (described.bool("paused") ? "paused" : "running") + (settings.isInMemory() ? ", in memory" : ""));
+                    (described.bool("paused") ? "paused" : "running")
+                            + (settings.isInMemory() ? ", in memory" : "")
+                            + (described.has("provider") ? ", on " + described.string("provider") : ""));
             row.put("description", settings.description());
             row.put(
                     "boundTo",

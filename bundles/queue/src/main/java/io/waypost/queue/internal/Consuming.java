@@ -4,8 +4,8 @@ import io.waypost.ErrorCode;
 import io.waypost.bytes.ByteReader;
 import io.waypost.dispatcher.Request;
 import io.waypost.dispatcher.Session;
+import io.waypost.queue.Name;
 import io.waypost.queue.internal.engine.Engine;
-import io.waypost.queue.internal.engine.Name;
 import io.waypost.queue.internal.engine.Recipient;
 import io.waypost.queue.internal.engine.Selector;
 import io.waypost.queue.internal.engine.Settlement;
@@ -33,11 +33,13 @@ final class Consuming {
     private static final int SETTLEMENT_OVERHEAD = 48;
 
     private final Engine engine;
+    private final Homes homes;
     private final Clients clients;
     private final Selectors selectors;
 
-    Consuming(Engine engine, Clients clients, Selectors selectors) {
+    Consuming(Engine engine, Homes homes, Clients clients, Selectors selectors) {
         this.engine = engine;
+        this.homes = homes;
         this.clients = clients;
         this.selectors = selectors;
     }
@@ -64,6 +66,11 @@ final class Consuming {
         Terms terms =
                 new Terms(group, selector, ordered, Putting.readMillis(frame), frame.readLong(), frame.readLong());
         Recipient recipient = new SessionRecipient(session, inbox, name);
+        ExternalHome external = homes.externalOf(name);
+        if (external != null) {
+            external.consume(request, inbox, name, terms, recipient);
+            return true;
+        }
         engine.submit(
                 request.defer(0),
                 queues -> queues.takers.add(session, inbox, name, Access.user(session, name), terms, recipient));

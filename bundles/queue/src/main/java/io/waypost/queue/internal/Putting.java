@@ -1,18 +1,21 @@
 package io.waypost.queue.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
+import io.waypost.dispatcher.Deferred;
 import io.waypost.dispatcher.Request;
 import io.waypost.dispatcher.access.Operation;
 import io.waypost.dispatcher.access.Principal;
 import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
 import io.waypost.message.Stamp;
+import io.waypost.queue.Name;
 import io.waypost.queue.internal.engine.Engine;
 import io.waypost.queue.internal.engine.Put;
+import io.waypost.queue.internal.engine.Queues;
 import io.waypost.queued.Entry;
 import io.waypost.queued.EntryCodec;
 import io.waypost.queued.QueueFrames;
@@ -43,11 +46,13 @@ final class Putting {
     static final int ENTRY_OVERHEAD = 128;
 
     private final Engine engine;
+    private final Homes homes;
     private final Clients clients;
     private final Access access;
 
-    Putting(Engine engine, Clients clients, Access access) {
+    Putting(Engine engine, Homes homes, Clients clients, Access access) {
         this.engine = engine;
+        this.homes = homes;
         this.clients = clients;
         this.access = access;
     }
@@ -98,16 +103,50 @@ final class Putting {
     }
 
     private void submit(Request request, Put put) {
-        String owner = put.name().isMailbox() ? QueueNames.ownerOf(put.name().text()) : null;
-        boolean certain = owner == null || access.authorizer().hasAccount(owner);
+        boolean certain = !put.name().isMailbox()
+                || access.authorizer().hasAccount(QueueNames.ownerOf(put.name().text()));
+        ExternalHome external = homes.externalOf(put.name());
+        if (external != null) {
+            submit(request, put, external, certain);
+            return;
+        }
         byte[] witness = request.witness();
-        engine.submit(request.defer(ENTRY_OVERHEAD * put.entries().size()), queues -> {
-            if (!certain && !queues.intake.hasOwner(requireNonNull(owner))) {
-                throw ErrorCode.UNDELIVERABLE.because(
-                        "The %s has no owner: there is no user %s.".formatted(put.name(), Printable.quote(owner)));
+        engine.submit(defer(request, put), queues -> {
+            if (!certain && !hasOwner(queues, put.name())) {
+                throw ownerless(put.name());
             }
             return queues.intake.once(witness, () -> queues.intake.put(put));
         });
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
+    private void submit(Request request, Put put, ExternalHome external, boolean certain) {
+        external.check(put);
+        Deferred answer = defer(request, put);
+        if (certain) {
+            external.put(put, answer);
+            return;
+        }
+        engine.call(queues -> hasOwner(queues, put.name())).whenComplete((owned, failure) -> {
+            if (Boolean.TRUE.equals(owned)) {
+                external.put(put, answer);
+            } else {
+                engine.refuse(answer, failure == null ? ownerless(put.name()) : failure);
+            }
+        });
+    }
+
+    private static Deferred defer(Request request, Put put) {
+        return request.defer(ENTRY_OVERHEAD * put.entries().size());
+    }
+
+    private static boolean hasOwner(Queues queues, Name mailbox) {
+        return queues.intake.hasOwner(QueueNames.ownerOf(mailbox.text()));
+    }
+
+    private static WaypostException ownerless(Name mailbox) {
+        return ErrorCode.UNDELIVERABLE.because("The %s has no owner: there is no user %s."
+                .formatted(mailbox, Printable.quote(QueueNames.ownerOf(mailbox.text()))));
     }
 
     private static Put.Serial readSerial(ByteReader frame) {

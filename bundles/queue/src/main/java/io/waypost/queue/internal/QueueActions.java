@@ -9,11 +9,9 @@ import io.waypost.dispatcher.access.Principal;
 import io.waypost.filter.Filter;
 import io.waypost.message.Message;
 import io.waypost.peer.Located;
+import io.waypost.queue.Name;
 import io.waypost.queue.internal.engine.Engine;
-import io.waypost.queue.internal.engine.Management;
-import io.waypost.queue.internal.engine.Name;
 import io.waypost.queue.internal.engine.Queues;
-import io.waypost.queue.internal.engine.Reports;
 import io.waypost.queue.internal.engine.Selector;
 import io.waypost.queued.QueueFrames;
 import io.waypost.queued.QueueNames;
@@ -23,7 +21,6 @@ import io.waypost.text.Utf8;
 import io.waypost.topic.TopicName;
 import io.waypost.topic.TopicPattern;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,58 +46,69 @@ final class QueueActions {
             .collect(Collectors.toUnmodifiableSet());
 
     private final Engine engine;
+    private final Homes homes;
     private final Access access;
     private final Selectors selectors;
 
-    QueueActions(Engine engine, Access access, Selectors selectors) {
+    QueueActions(Engine engine, Homes homes, Access access, Selectors selectors) {
         this.engine = engine;
+        this.homes = homes;
         this.access = access;
         this.selectors = selectors;
     }
 
     CompletableFuture<Message> handle(ActionCall call) {
+        // A long list takes many rounds, and a provider may be slow.
+        call.allow(Duration.ofMinutes(2));
+        Message request = call.request();
         return switch (call.action()) {
-            case QueueNames.LIST -> list(call, false, "queues");
-            case QueueNames.MAILBOX_LIST -> list(call, true, "mailboxes");
-            case QueueNames.MAILBOX_READ -> engine.call(readMailbox(call.caller(), call.request()));
-            case QueueNames.MAILBOX_DELETE ->
-                engine.call(delete(Name.mailbox(call.request().string("mailbox"))));
-            default -> engine.call(onQueue(call, Name.queue(call.request().string("queue"))));
+            case QueueNames.LIST -> answer("queues", homes.list(false));
+            case QueueNames.MAILBOX_LIST -> answer("mailboxes", homes.list(true));
+            case QueueNames.MAILBOX_READ -> browse(call.caller(), Name.mailbox(request.string("mailbox")), request);
+            case QueueNames.MAILBOX_DELETE -> delete(Name.mailbox(request.string("mailbox")));
+            default -> onQueue(call.action(), call.caller(), Name.queue(request.string("queue")), request);
         };
     }
 
-    /** Checks the request on the caller's thread, and returns the work for the engine's. */
-    private Function<Queues, Message> onQueue(ActionCall call, Name name) {
-        Session session = call.caller();
-        Message request = call.request();
-        return switch (call.action()) {
+    private CompletableFuture<Message> onQueue(String action, Session session, Name name, Message request) {
+        return switch (action) {
             case QueueNames.CREATE -> create(session, name, request);
-            case QueueNames.BIND -> bind(session, name, request);
-            case QueueNames.UNBIND -> unbind(session, name, request);
-            case QueueNames.FORWARD -> forward(session, name, request.string("to"));
+            case QueueNames.BIND -> embedded(name, "bindings", bind(session, name, request));
+            case QueueNames.UNBIND -> embedded(name, "bindings", unbind(session, name, request));
+            case QueueNames.FORWARD -> embedded(name, "forwarding", forward(session, name, request.string("to")));
             case QueueNames.DESCRIBE -> describe(session, name);
             case QueueNames.BROWSE -> browse(session, name, request);
             case QueueNames.GROUP_DELETE -> deleteGroup(session, name, request.string("group"));
-            case QueueNames.PAUSE -> pause(session, name, true);
-            case QueueNames.RESUME -> pause(session, name, false);
-            case QueueNames.PURGE -> queues -> Message.of("count", queues.management.purge(name));
+            case QueueNames.PAUSE -> embedded(name, "pause", pause(session, name, true));
+            case QueueNames.RESUME -> embedded(name, "pause", pause(session, name, false));
+            case QueueNames.PURGE -> answer("count", homes.of(name).purge(name));
             case QueueNames.DELETE -> delete(name);
             default -> replay(name, request);
         };
     }
 
-    private static Function<Queues, Message> delete(Name name) {
-        return queues -> Message.of("count", queues.management.delete(name));
+    /** Takes the work of a request that has been checked, and that only the hub's own store can serve. */
+    private CompletableFuture<Message> embedded(Name name, String feature, Function<Queues, Message> work) {
+        homes.checkEmbedded(name, feature);
+        return engine.call(work);
     }
 
-    private static Function<Queues, Message> create(Session session, Name name, Message request) {
+    /** A large answer is encoded off the engine's thread. */
+    private static CompletableFuture<Message> answer(String attribute, CompletableFuture<?> value) {
+        return value.thenApplyAsync(result -> Message.of(attribute, result));
+    }
+
+    private CompletableFuture<Message> delete(Name name) {
+        return answer("count", homes.of(name).delete(name));
+    }
+
+    private CompletableFuture<Message> create(Session session, Name name, Message request) {
         Access.check(session, Operation.CREATE, name.text());
         QueueSettings settings =
                 request.has("settings") ? QueueSettings.of(request.group("settings")) : QueueSettings.DEFAULTS;
         List<String> groups = request.has("groups") ? request.list("groups", String.class) : List.of();
         groups.forEach(QueueNames::checkGroup);
-        return queues ->
-                Message.of("created", queues.management.create(name, Access.caller(session, name), settings, groups));
+        return answer("created", homes.of(name).create(name, Access.caller(session, name), settings, groups));
     }
 
     private Function<Queues, Message> bind(Session session, Name name, Message request) {
@@ -142,13 +150,13 @@ final class QueueActions {
         return queues -> Message.of("created", queues.forwarders.add(name, Access.caller(session, name), target));
     }
 
-    private static Function<Queues, Message> describe(Session session, Name name) {
+    private CompletableFuture<Message> describe(Session session, Name name) {
         if (Stream.of(Operation.PUT, Operation.CREATE)
                         .noneMatch(operation -> Access.allows(session, operation, name.text()))
                 && !Access.allows(session, Operation.CALL, QueueNames.LIST)) {
             Access.checkReading(session, name);
         }
-        return queues -> Message.of(queues.reports.describe(name));
+        return homes.of(name).describe(name).thenApply(Message::of);
     }
 
     private Selector selector(Message request) {
@@ -163,41 +171,29 @@ final class QueueActions {
         return number;
     }
 
-    private Function<Queues, Message> browse(Session session, Name name, Message request) {
+    private CompletableFuture<Message> browse(Session session, Name name, Message request) {
         Access.checkReading(session, name);
         String group = request.has("group") ? request.string("group") : "";
         Selector selector = selector(request);
         List<Long> cursor = request.has("cursor") ? request.list("cursor", Long.class) : List.of();
         long most = number(request, "count", Long.MAX_VALUE);
-        return queues -> {
-            Reports.Sheet sheet = queues.reports.browse(name, group, selector, cursor, most);
-            return Message.builder()
-                    .attribute("cursor", sheet.cursor())
-                    .attribute("size", queues.reports.size(name))
-                    .body(sheet.entries())
-                    .build();
-        };
-    }
-
-    /** One that nobody has told is empty. */
-    private Function<Queues, Message> readMailbox(Session session, Message request) {
-        Name name = Name.mailbox(request.string("mailbox"));
-        Function<Queues, Message> browsing = browse(session, name, request);
-        return queues ->
-                queues.reports.exists(name) ? browsing.apply(queues) : Message.of("cursor", List.of(), "size", 0);
+        return homes.of(name)
+                .browse(name, group, selector, cursor, most)
+                .thenApply(sheet -> Message.builder()
+                        .attribute("cursor", sheet.cursor())
+                        .attribute("size", sheet.size())
+                        .body(sheet.entries())
+                        .build());
     }
 
     /** A group may be deleted by whoever made it and may still take, or under a {@code call} rule. */
-    private static Function<Queues, Message> deleteGroup(Session session, Name name, String group) {
+    private CompletableFuture<Message> deleteGroup(Session session, Name name, String group) {
         boolean anyGroup = Access.allows(session, Operation.CALL, QueueNames.GROUP_DELETE);
         if (!anyGroup) {
             Access.checkReading(session, name);
         }
-        return queues -> {
-            if (!anyGroup
-                    && !queues.management
-                            .creatorOf(name, group)
-                            .equals(session.principal().user())) {
+        return answer("left", homes.of(name).deleteGroup(name, group, creator -> {
+            if (!anyGroup && !creator.equals(session.principal().user())) {
                 throw ErrorCode.DENIED.because("Another user has made the group %s. %s"
                         .formatted(
                                 Printable.quote(group),
@@ -205,8 +201,7 @@ final class QueueActions {
                                         .denial(session.principal(), QueueNames.GROUP_DELETE)
                                         .getMessage()));
             }
-            return Message.of("left", queues.management.deleteGroup(name, group));
-        };
+        }));
     }
 
     private static Function<Queues, Message> pause(Session session, Name name, boolean paused) {
@@ -219,30 +214,13 @@ final class QueueActions {
         return queues -> Message.of("changed", queues.management.setPaused(name, paused));
     }
 
-    private Function<Queues, Message> replay(Name name, Message request) {
+    private CompletableFuture<Message> replay(Name name, Message request) {
         Selector selector = selector(request);
         long from = number(request, "next", 0);
         long before = number(request, "end", Long.MAX_VALUE);
         long most = number(request, "count", Long.MAX_VALUE);
-        return queues -> {
-            Management.Step step = queues.management.replay(name, selector, from, before, most);
-            return Message.of(Map.of("count", step.count(), "next", step.next(), "end", step.end()));
-        };
-    }
-
-    /** Each row reads its oldest message, so a long list takes several rounds, and holds up no consumer. */
-    private CompletableFuture<Message> list(ActionCall call, boolean mailboxes, String attribute) {
-        List<Map<String, Object>> rows = new ArrayList<>();
-        call.allow(Duration.ofMinutes(1));
-        return engine.call(queues -> queues.reports.names(mailboxes))
-                .thenCompose(names -> describeAll(names, rows))
-                .thenApplyAsync(done -> Message.of(attribute, rows));
-    }
-
-    private CompletableFuture<Integer> describeAll(List<Name> names, List<Map<String, Object>> rows) {
-        return engine.call(queues -> queues.reports.describe(names, rows::add))
-                .thenCompose(done -> done == names.size()
-                        ? CompletableFuture.completedFuture(done)
-                        : describeAll(names.subList(done, names.size()), rows));
+        return homes.of(name)
+                .replay(name, selector, from, before, most)
+                .thenApply(step -> Message.of(Map.of("count", step.count(), "next", step.next(), "end", step.end())));
     }
 }

@@ -26,4 +26,8 @@ public @interface QueueConfig {
 
     @Range(max = 1 << 20)
     int maxFilterBytes() default 65_536;
+
+    String[] externalQueues() default {};
+
+    String[] externalMailboxes() default {};
 }

@@ -18,13 +18,16 @@ import io.waypost.dispatcher.access.Authorizer;
 import io.waypost.dispatcher.config.Settings;
 import io.waypost.dispatcher.hubs.OtherHubs;
 import io.waypost.message.Message;
+import io.waypost.queue.QueueProvider;
 import io.waypost.queue.internal.engine.Abroad;
 import io.waypost.queue.internal.engine.Engine;
+import io.waypost.queue.internal.engine.ExternalNames;
 import io.waypost.queue.internal.engine.QueueLimits;
 import io.waypost.queued.BoundTopics;
 import io.waypost.queued.QueueNames;
 import io.waypost.store.Store;
 import io.waypost.topic.TopicName;
+import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Frames;
 import io.waypost.wire.HubFrames;
 import io.waypost.wire.Installation;
@@ -65,13 +68,17 @@ public final class QueueService
 
     private static final long LARGEST_CACHE = 64 << 20;
 
-    private final Settings<QueueConfig> settings = new Settings<>(QueueConfig.class, QueueConfig.PID, Map.of());
+    private final Settings<QueueConfig> settings = new Settings<>(
+            QueueConfig.class,
+            QueueConfig.PID,
+            Map.of("externalQueues", TopicPattern::new, "externalMailboxes", TopicPattern::new));
     private final Access access = new Access();
     private final Selectors selectors = new Selectors();
     private final Clients clients = new Clients();
     private final Bindings bindings;
     private final Runnable review;
     private final Engine engine;
+    private final Homes homes;
     private final Putting putting;
     private final Consuming consuming;
     private final QueueKeeper keeper;
@@ -89,15 +96,17 @@ public final class QueueService
         bindings = new Bindings(access, selectors, BoundTopics.of(installation));
         review = bindings::review;
         engine = new Engine(store, () -> limits, bindings, this::forward);
-        putting = new Putting(engine, clients, access);
-        consuming = new Consuming(engine, clients, selectors);
+        homes = new Homes(engine, () -> limits.external());
+        putting = new Putting(engine, homes, clients, access);
+        consuming = new Consuming(engine, homes, clients, selectors);
         keeper = new QueueKeeper(engine, clients, bindings);
-        actions = new QueueActions(engine, access, selectors);
+        actions = new QueueActions(engine, homes, access, selectors);
     }
 
     @Modified
     public void configure(Map<String, Object> properties) {
         limits = apply(properties);
+        homes.namesChanged();
     }
 
     private QueueLimits apply(Map<String, Object> properties) {
@@ -110,7 +119,8 @@ public final class QueueService
                 config.definitionBudgetBytes() > 0 ? config.definitionBudgetBytes() : 2 * HEAP_SHARE,
                 config.inMemoryBudgetBytes() > 0 ? config.inMemoryBudgetBytes() : 2 * HEAP_SHARE,
                 Math.min(LARGEST_CACHE, HEAP_SHARE),
-                (int) Math.min(Integer.MAX_VALUE, 2 * HEAP_SHARE / HELD_BYTES));
+                (int) Math.min(Integer.MAX_VALUE, 2 * HEAP_SHARE / HELD_BYTES),
+                new ExternalNames(List.of(config.externalQueues()), List.of(config.externalMailboxes())));
     }
 
     /** Clients stay connected, and consume again as soon as there are queues. */
@@ -118,6 +128,7 @@ public final class QueueService
     @Override
     public void close() {
         engine.close();
+        homes.close();
     }
 
     @Override
@@ -224,6 +235,15 @@ public final class QueueService
         }
     }
 
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    public void setProvider(QueueProvider provider) {
+        homes.use(provider);
+    }
+
+    public void unsetProvider(QueueProvider provider) {
+        homes.forget(provider);
+    }
+
     private CompletableFuture<Message> forward(String hub, ByteWriter frame) {
         OtherHubs hubs = otherHubs;
         return hubs == null ? Abroad.NOWHERE.forward(hub, frame) : hubs.ask(hub, HubFrames.FORWARD, frame);
@@ -244,6 +264,7 @@ public final class QueueService
         return Stream.of(
                         settings.problems(),
                         bindings.problems(),
+                        homes.problems(),
                         engine.forwardingProblems(),
                         engine.problem().map(cause -> "Queues and mailboxes are not working.").stream()
                                 .toList())

@@ -7,7 +7,7 @@ import io.waypost.bytes.ByteWriter;
 import io.waypost.dispatcher.Session;
 import io.waypost.dispatcher.access.Permissions;
 import io.waypost.message.Message;
-import io.waypost.queue.internal.engine.Name;
+import io.waypost.queue.Name;
 import io.waypost.queue.internal.engine.Recipient;
 import io.waypost.queued.Entry;
 import io.waypost.queued.EntryCodec;

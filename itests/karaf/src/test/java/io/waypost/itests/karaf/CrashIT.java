@@ -18,14 +18,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -63,39 +59,6 @@ class CrashIT {
                 .connect(hub.address());
     }
 
-    /** Sends numbers on a thread of its own, and remembers which were confirmed. */
-    private static final class Sender {
-
-        final BitSet confirmed = new BitSet();
-        final AtomicInteger answered = new AtomicInteger();
-        final CompletableFuture<Void> done;
-        volatile boolean stopping;
-
-        Sender(Function<Message, CompletableFuture<?>> send) {
-            done = CompletableFuture.runAsync(() -> run(send), task -> new Thread(task).start());
-        }
-
-        private void run(Function<Message, CompletableFuture<?>> send) {
-            Deque<CompletableFuture<?>> open = new ArrayDeque<>();
-            for (int number = 0; !stopping || !open.isEmpty(); ) {
-                if (!stopping && open.size() < IN_FLIGHT) {
-                    open.add(send.apply(Message.of("n", number++)));
-                } else {
-                    confirmed.set(
-                            answered.getAndIncrement(),
-                            open.remove()
-                                    .handle((answer, failure) -> failure == null)
-                                    .join());
-                }
-            }
-        }
-
-        void finish() {
-            stopping = true;
-            done.join();
-        }
-    }
-
     private static int numberOf(Message message) {
         return (int) message.integer("n");
     }
@@ -124,10 +87,10 @@ class CrashIT {
                 unannouncedRepeats.addAndGet(seen.get(numberOf(job.message())) && job.attempt() == 1 ? 1 : 0);
                 seen.set(numberOf(job.message()));
             });
-            List<Sender> senders = List.of(
-                    new Sender(producer.queue("kept")::put),
-                    new Sender(producer.queue("worked")::put),
-                    new Sender(message -> publisher.publishConfirmed("events", message)));
+            List<NumberSender> senders = List.of(
+                    new NumberSender(IN_FLIGHT, producer.queue("kept")::put),
+                    new NumberSender(IN_FLIGHT, producer.queue("worked")::put),
+                    new NumberSender(IN_FLIGHT, message -> publisher.publishConfirmed("events", message)));
 
             for (int kill = 0; kill < KILLS; kill++) {
                 int mark = senders.get(0).answered.get() + IN_FLIGHT + random.nextInt(60_000);
@@ -137,7 +100,7 @@ class CrashIT {
                 hub.kill();
                 hub.launch();
             }
-            senders.forEach(Sender::finish);
+            senders.forEach(NumberSender::finish);
             await().atMost(PATIENCE)
                     .ignoreExceptions()
                     .until(() -> worker.queue("worked").size() == 0);

@@ -1,8 +1,9 @@
 package io.waypost.queue.internal.engine;
 
 import io.waypost.ErrorCode;
-import io.waypost.WaypostException;
 import io.waypost.bytes.ByteWriter;
+import io.waypost.queue.Caller;
+import io.waypost.queue.Name;
 import io.waypost.queued.QueueNames;
 import io.waypost.queued.QueueSettings;
 import io.waypost.text.Printable;
@@ -11,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,7 +31,7 @@ final class Catalog {
     final Round round;
 
     private final BindingListener listener;
-    private final Map<Name, StoredQueue> byName = new HashMap<>();
+    private final Map<Name, StoredQueue> byName = new ConcurrentHashMap<>();
     private final Map<Long, StoredQueue> byId = new HashMap<>();
     private final Map<String, Integer> countByUser = new HashMap<>();
     private final Map<String, Long> weightByUser = new HashMap<>();
@@ -49,6 +52,11 @@ final class Catalog {
         return byId.values();
     }
 
+    /** A view that any thread may read. */
+    Set<Name> names() {
+        return byName.keySet();
+    }
+
     Optional<StoredQueue> find(long id) {
         return Optional.ofNullable(byId.get(id));
     }
@@ -58,7 +66,7 @@ final class Catalog {
     }
 
     StoredQueue require(Name name) {
-        return find(name).orElseThrow(() -> ErrorCode.NOT_FOUND.because("There is no %s.".formatted(name)));
+        return find(name).orElseThrow(name::absence);
     }
 
     /** No user may take all of the budget, since any client needs some to consume. */
@@ -83,11 +91,10 @@ final class Catalog {
         if (queue != null) {
             return queue;
         }
-        Optional<WaypostException> denial = caller.creationDenial().get();
-        if (denial.isPresent()) {
-            throw ErrorCode.DENIED.because(
-                    "There is no %s. %s".formatted(name, denial.get().getMessage()));
+        if (round.limits().external().claims(name, names())) {
+            throw ErrorCode.INVALID.because("The %s is external, and takes no forwarding.".formatted(name));
         }
+        caller.checkCreation(name);
         int most = round.limits().maxQueuesPerUser();
         if (countByUser.getOrDefault(caller.user(), 0) >= most) {
             throw ErrorCode.LIMIT.because(
@@ -112,7 +119,7 @@ final class Catalog {
     }
 
     StoredQueue deadLettersOf(StoredQueue source) {
-        Name name = Name.queue(QueueNames.deadLettersOf(source.name().text()));
+        Name name = source.name().deadLetters();
         QueueSettings settings = QueueSettings.DEFAULTS.description(
                 "Dead letters of " + source.name().text());
         return find(name)
@@ -129,7 +136,7 @@ final class Catalog {
     }
 
     /** Ids follow the clock, so that none is used again after its owner has been deleted. */
-    private long nextId() {
+    long nextId() {
         lastId = Math.max(lastId + 1, round.millis);
         return lastId;
     }
@@ -149,14 +156,11 @@ final class Catalog {
         long count = queue.purge();
         List.copyOf(queue.groups).forEach(group -> delete(group, "The %s has been deleted.".formatted(queue)));
         List.copyOf(queue.bindings.values()).forEach(binding -> unbind(queue, binding));
-        queue.log.kept.forget();
-        queue.save();
-        queue.shelf.changes.delete(Keys.COUNTS.of(queue.id));
+        queue.erase();
         queue.shelf.clear(Keys.IDEMPOTENCY.of(queue.id));
         queue.shelf.clear(Keys.MARK.of(queue.id));
         round.define(Keys.DEFINITION.of(queue.id), null);
-        round.changed.remove(queue);
-        round.timed.remove(queue);
+
         byName.remove(queue.name());
         byId.remove(queue.id);
         countByUser.compute(queue.definition().creator(), (user, made) -> made == null || made == 1 ? null : made - 1);

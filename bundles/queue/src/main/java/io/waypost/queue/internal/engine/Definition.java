@@ -3,6 +3,7 @@ package io.waypost.queue.internal.engine;
 import io.waypost.bytes.ByteReader;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.message.Message;
+import io.waypost.queue.Name;
 import io.waypost.queued.QueueNames;
 import io.waypost.queued.QueueSettings;
 import io.waypost.time.Ticker;

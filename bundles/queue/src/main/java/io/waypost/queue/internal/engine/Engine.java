@@ -7,6 +7,7 @@ import io.waypost.WaypostException;
 import io.waypost.dispatcher.Deferred;
 import io.waypost.dispatcher.Outlet;
 import io.waypost.message.Message;
+import io.waypost.queue.Name;
 import io.waypost.store.Store;
 import io.waypost.store.StoreFailure;
 import io.waypost.time.Threads;
@@ -60,6 +61,7 @@ public final class Engine implements AutoCloseable {
     private volatile @Nullable String problem;
     private volatile Map<String, Object> totals = Map.of();
     private volatile List<String> forwardingProblems = List.of();
+    private volatile Set<Name> names = Set.of();
 
     public Engine(Store disk, Supplier<QueueLimits> limits, BindingListener bindings, Abroad abroad) {
         this.abroad = abroad;
@@ -93,6 +95,11 @@ public final class Engine implements AutoCloseable {
         return forwardingProblems;
     }
 
+    /** The queues and mailboxes that it keeps. */
+    public Set<Name> names() {
+        return names;
+    }
+
     /** Answers another hub with what the work returns in a round of its own, once that is stored. */
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
     public void reply(Deferred request, Function<Queues, Message> work) {
@@ -109,6 +116,13 @@ public final class Engine implements AutoCloseable {
     /** Confirms the request with what the work returns, once that is stored. */
     public void submit(Deferred request, ToIntFunction<Queues> work) {
         add(new Task.Answering(request, work));
+    }
+
+    /** Refuses a request along with the next round's answers. */
+    public void refuse(Deferred request, Throwable reason) {
+        submit(request, queues -> {
+            throw WaypostException.from(reason, ErrorCode.FAILED);
+        });
     }
 
     /** Gives the work a round of its own. Whatever depends on the result runs on the engine's thread. */
@@ -257,6 +271,7 @@ public final class Engine implements AutoCloseable {
         try {
             queues = new Queues(disk, memory, limits, bindings, abroad, this::execute, System.currentTimeMillis());
             totals = queues.totals();
+            names = queues.catalog.names();
             problem = null;
         } catch (RuntimeException e) {
             fail(e);
@@ -279,7 +294,9 @@ public final class Engine implements AutoCloseable {
 
     private void abandon() {
         if (queues != null) {
-            queues.takers.abandon(ErrorCode.UNAVAILABLE.because(requireNonNull(problem)));
+            WaypostException reason = ErrorCode.UNAVAILABLE.because(requireNonNull(problem));
+            queues.takers.abandon(reason);
+            queues.mirrors.abandon(reason);
             queues = null;
         }
     }

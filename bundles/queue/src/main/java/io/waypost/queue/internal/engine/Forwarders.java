@@ -1,6 +1,8 @@
 package io.waypost.queue.internal.engine;
 
 import io.waypost.peer.Located;
+import io.waypost.queue.Caller;
+import io.waypost.queue.Name;
 import io.waypost.queued.QueueSettings;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -17,7 +17,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What one consumer group has yet to settle, and how often it has tried. */
-final class Group {
+sealed class Group permits Mirror {
 
     private static final int MOST_DOUBLINGS = 6;
 
@@ -85,6 +85,12 @@ final class Group {
         held.put(offset, added);
         round.heldCount++;
         return added;
+    }
+
+    /** For a new message that has failed elsewhere. */
+    void presumeTried(long offset, int attempts) {
+        fresh.remove(offset);
+        hold(offset, attempts).failures = attempts;
     }
 
     /** Counts an attempt at a message that is about to be leased. */

@@ -3,8 +3,9 @@ package io.waypost.queue.internal.engine;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.dispatcher.access.Principal;
+import io.waypost.queue.Caller;
+import io.waypost.queue.Name;
 import io.waypost.queued.Entry;
-import io.waypost.queued.QueueNames;
 import io.waypost.queued.QueueSettings;
 import io.waypost.text.Printable;
 import io.waypost.topic.TopicPattern;
@@ -86,9 +87,7 @@ public final class Management {
     }
 
     static Group groupOf(StoredQueue queue, String name) {
-        return queue.group(name)
-                .orElseThrow(() ->
-                        ErrorCode.NOT_FOUND.because("The %s has no group %s.".formatted(queue, Printable.quote(name))));
+        return queue.group(name).orElseThrow(() -> queue.name().absenceOf(name));
     }
 
     public String creatorOf(Name name, String group) {
@@ -125,8 +124,7 @@ public final class Management {
      */
     public Step replay(Name name, Selector selector, long from, long before, long most) {
         StoredQueue source = catalog.require(name);
-        StoredQueue dead =
-                catalog.find(Name.queue(QueueNames.deadLettersOf(name.text()))).orElse(null);
+        StoredQueue dead = catalog.find(name.deadLetters()).orElse(null);
         if (dead == null) {
             return new Step(0, 0, 0);
         }

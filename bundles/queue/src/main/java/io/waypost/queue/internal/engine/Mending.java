@@ -1,6 +1,7 @@
 package io.waypost.queue.internal.engine;
 
 import io.waypost.bytes.ByteReader;
+import io.waypost.queue.Name;
 import io.waypost.queued.QueueSettings;
 import io.waypost.store.Store;
 import io.waypost.wire.Installation;
@@ -15,8 +16,8 @@ import java.util.stream.Stream;
 /** Makes the queues in a salvaged store agree with the messages that are left. Where it must guess, it repeats a message. */
 public final class Mending {
 
-    private static final QueueLimits NO_LIMITS =
-            new QueueLimits(Integer.MAX_VALUE, Integer.MAX_VALUE, 0, Long.MAX_VALUE, 0, 0, Integer.MAX_VALUE);
+    private static final QueueLimits NO_LIMITS = new QueueLimits(
+            Integer.MAX_VALUE, Integer.MAX_VALUE, 0, Long.MAX_VALUE, 0, 0, Integer.MAX_VALUE, ExternalNames.NONE);
 
     private final Catalog catalog;
     private final Round round;

@@ -1,5 +1,7 @@
 package io.waypost.queue.internal.engine;
 
+import io.waypost.queue.Caller;
+import io.waypost.queue.Name;
 import io.waypost.queued.Entry;
 import java.util.List;
 

@@ -12,4 +12,5 @@ public record QueueLimits(
         long definitionBudgetBytes,
         long inMemoryBudgetBytes,
         long cacheBytes,
-        int maxHeld) {}
+        int maxHeld,
+        ExternalNames external) {}

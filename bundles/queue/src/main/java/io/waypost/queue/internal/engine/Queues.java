@@ -6,6 +6,7 @@ import io.waypost.time.Ticker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -23,6 +24,7 @@ public final class Queues {
     public final Management management;
     public final Reports reports;
     public final Forwarders forwarders;
+    public final Mirrors mirrors;
 
     final Catalog catalog;
 
@@ -46,14 +48,13 @@ public final class Queues {
         takers = new Takers(catalog);
         management = new Management(catalog);
         reports = new Reports(catalog);
-        forwarders = new Forwarders(
-                catalog,
-                abroad,
-                work -> engine.accept(current -> {
-                    if (equals(current)) {
-                        work.run();
-                    }
-                }));
+        Executor later = work -> engine.accept(current -> {
+            if (equals(current)) {
+                work.run();
+            }
+        });
+        forwarders = new Forwarders(catalog, abroad, later);
+        mirrors = new Mirrors(catalog, takers, later);
         bindings.loaded(catalog.all().stream()
                 .flatMap(queue -> queue.bindings.values().stream())
                 .toList());
@@ -77,6 +78,7 @@ public final class Queues {
         }
         intake.sweep();
         forwarders.tick();
+        mirrors.tick();
         timersDue = true;
     }
 
@@ -99,6 +101,7 @@ public final class Queues {
             runTimers();
         }
         round.serveGroups();
+        mirrors.review();
         round.commit();
         bindings.committed();
     }

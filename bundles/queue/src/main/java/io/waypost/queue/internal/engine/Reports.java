@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.waypost.ErrorCode;
 import io.waypost.bytes.ByteWriter;
+import io.waypost.queue.Name;
 import io.waypost.queued.Entry;
 import io.waypost.queued.EntryCodec;
 import java.util.ArrayList;
@@ -21,9 +22,12 @@ public final class Reports {
      *
      * @param entries a run of {@link EntryCodec}
      * @param cursor where to go on, or empty at the end
+     * @param size the whole queue's
      */
     @SuppressWarnings("ArrayRecordComponent") // Sheets are never compared.
-    public record Sheet(byte[] entries, List<Long> cursor) {}
+    public record Sheet(byte[] entries, List<Long> cursor, long size) {
+        public static final Sheet EMPTY = new Sheet(new byte[0], List.of(), 0);
+    }
 
     private static final long KEPT = 0;
     private static final long DELAYED = 1;
@@ -139,11 +143,8 @@ public final class Reports {
     public Sheet browse(Name name, String group, Selector selector, List<Long> cursor, long most) {
         StoredQueue queue = catalog.require(name);
         Offsets offsets = group.isEmpty() ? queue.log.kept : Management.groupOf(queue, group).owed;
-        List<Long> at = cursor.isEmpty() ? List.of(KEPT, 0L, queue.counts.tail) : cursor;
-        if (at.size() != 3 || at.stream().anyMatch(number -> number < 0)) {
-            throw ErrorCode.INVALID.because("That is not a cursor which the hub has given.");
-        }
-        Gathering sheet = new Gathering(selector, most);
+        List<Long> at = checkCursor(cursor, List.of(KEPT, 0L, queue.counts.tail));
+        Gathering sheet = new Gathering(selector, most, queue.size());
         if (at.get(0) == KEPT) {
             long end = Math.min(at.get(2), queue.counts.tail);
             for (long offset = offsets.next(at.get(1)); offset < end; offset = offsets.next(offset + 1)) {
@@ -171,14 +172,25 @@ public final class Reports {
         return sheet.until(next);
     }
 
+    /** Returns the cursor, or the first one in place of none. */
+    public static List<Long> checkCursor(List<Long> cursor, List<Long> first) {
+        if (!cursor.isEmpty()
+                && (cursor.size() != first.size() || cursor.stream().anyMatch(number -> number < 0))) {
+            throw ErrorCode.INVALID.because("That is not a cursor which the hub has given.");
+        }
+        return cursor.isEmpty() ? first : cursor;
+    }
+
     private final class Gathering {
 
         private final ByteWriter out = new ByteWriter();
         private final EntryCodec codec = new EntryCodec();
         private final Selector selector;
+        private final long size;
         private long wanted;
 
-        Gathering(Selector selector, long wanted) {
+        Gathering(Selector selector, long wanted, long size) {
+            this.size = size;
             this.selector = selector;
             this.wanted = wanted;
         }
@@ -197,7 +209,7 @@ public final class Reports {
         }
 
         Sheet until(List<Long> cursor) {
-            return new Sheet(out.toArray(), cursor);
+            return new Sheet(out.toArray(), cursor, size);
         }
     }
 

@@ -2,8 +2,6 @@ package io.waypost.queue.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.waypost.ErrorCode;
-import io.waypost.text.Printable;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -45,14 +43,18 @@ final class Rota {
         return takers.stream().mapToInt(Taker::leaseCount).sum();
     }
 
+    /** How many more its consumers may be sent. */
+    long credit() {
+        return takers.stream().mapToLong(Taker::credit).sum();
+    }
+
     List<Taker> takers() {
         return List.copyOf(takers);
     }
 
     void checkJoin(boolean inOrder) {
         if (!takers.isEmpty() && inOrder != ordered) {
-            throw ErrorCode.INVALID.because("The consumers of group %s of the %s are %sordered, and this one is%s."
-                    .formatted(Printable.quote(group.name), group.queue, ordered ? "" : "not ", ordered ? " not" : ""));
+            throw group.queue.name().otherOrder(group.name, ordered);
         }
     }
 

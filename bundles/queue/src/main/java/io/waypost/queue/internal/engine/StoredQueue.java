@@ -1,6 +1,7 @@
 package io.waypost.queue.internal.engine;
 
 import io.waypost.ErrorCode;
+import io.waypost.queue.Name;
 import io.waypost.queued.DeadLetter;
 import io.waypost.queued.Entry;
 import io.waypost.queued.QueueNames;
@@ -57,7 +58,8 @@ final class StoredQueue {
         adopt(definition);
     }
 
-    private void adopt(Definition next) {
+    /** Stores nothing. */
+    void adopt(Definition next) {
         definition = next;
         maxMessages = next.settings().maxMessages();
         maxBytes = next.settings().maxBytes();
@@ -231,6 +233,15 @@ final class StoredQueue {
         counts.bytes = 0;
         changed();
         return count;
+    }
+
+    /** For one that has no messages left. Leaves nothing of them in its store. */
+    void erase() {
+        log.kept.forget();
+        save();
+        shelf.changes.delete(Keys.COUNTS.of(id));
+        round.changed.remove(this);
+        round.timed.remove(this);
     }
 
     void save() {

@@ -61,6 +61,10 @@ final class Taker {
         return buffered.size() + begun.size();
     }
 
+    long credit() {
+        return ended ? 0 : Math.clamp(limit - sent, 0, QueueFrames.MOST_IN_FLIGHT);
+    }
+
     private long leaseMillis() {
         return terms.leaseMillis() > 0
                 ? terms.leaseMillis()
@@ -180,7 +184,7 @@ final class Taker {
     }
 
     /** Whatever is taken from an ordered consumer takes all that is behind it along. */
-    private void recall(Held message) {
+    void recall(Held message) {
         recall(List.of(), terms.ordered() ? leases() : List.of(message));
     }
 

@@ -3,11 +3,14 @@ package io.waypost.queue.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.waypost.WaypostException;
+import io.waypost.queue.Caller;
+import io.waypost.queue.Name;
 import io.waypost.queued.QueueSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The consumers of all queues, by client and inbox. */
 public final class Takers {
@@ -21,10 +24,22 @@ public final class Takers {
 
     /** Returns how many messages it has been given at once. One that has the same inbox is replaced. */
     public int add(Object client, int inbox, Name name, Caller caller, Terms terms, Recipient recipient) {
+        return add(
+                        client,
+                        inbox,
+                        caller,
+                        terms,
+                        recipient,
+                        () -> catalog.open(
+                                catalog.open(name, caller, QueueSettings.DEFAULTS), terms.group(), caller.user()))
+                .leaseCount();
+    }
+
+    Taker add(Object client, int inbox, Caller caller, Terms terms, Recipient recipient, Supplier<Group> opening) {
         remove(client, inbox);
         long weight = Catalog.weightOf(terms.selector().text());
         catalog.checkRoom(caller.user(), weight);
-        Group group = catalog.open(catalog.open(name, caller, QueueSettings.DEFAULTS), terms.group(), caller.user());
+        Group group = opening.get();
         group.rota.checkJoin(terms.ordered());
         Taker taker = new Taker(group, terms, recipient, () -> {
             forget(client, inbox);
@@ -35,7 +50,7 @@ public final class Takers {
         taker.askForMore();
         catalog.round.breathe();
         group.rota.serve();
-        return taker.leaseCount();
+        return taker;
     }
 
     private void forget(Object client, int inbox) {

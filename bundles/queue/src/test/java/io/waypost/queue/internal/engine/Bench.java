@@ -3,6 +3,8 @@ package io.waypost.queue.internal.engine;
 import io.waypost.bytes.ByteReader;
 import io.waypost.message.Message;
 import io.waypost.message.Sender;
+import io.waypost.queue.Caller;
+import io.waypost.queue.Name;
 import io.waypost.queued.Entry;
 import io.waypost.queued.EntryCodec;
 import io.waypost.store.Store;
@@ -22,7 +24,8 @@ final class Bench implements AutoCloseable {
     static final Caller CALLER = Caller.trusted("tester");
 
     /** The cache is small, so that pages are read back. */
-    private static final QueueLimits LIMITS = new QueueLimits(100, 100, 0, 1 << 30, 1 << 30, 64 * 1024, 1 << 20);
+    private static final QueueLimits LIMITS =
+            new QueueLimits(100, 100, 0, 1 << 30, 1 << 30, 64 * 1024, 1 << 20, ExternalNames.NONE);
 
     private static final Sender SENDER = new Sender("hub", "tester", "bench", "@1");
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.waypost.message.Message;
+import io.waypost.queue.Name;
 import io.waypost.queued.Entry;
 import io.waypost.queued.QueueSettings;
 import io.waypost.store.Changes;

@@ -1,6 +1,7 @@
-package io.waypost.queue.internal.engine;
+package io.waypost.queue;
 
 import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
 import io.waypost.peer.Located;
 import io.waypost.queued.QueueNames;
 import io.waypost.text.Printable;
@@ -30,6 +31,30 @@ public record Name(String text, boolean isMailbox) {
     private static String checkQueue(String text) {
         QueueNames.checkQueue(QueueNames.isGateways(text) ? text.substring(1) : text);
         return text;
+    }
+
+    /** The queue whose dead letters this holds, or else this itself. */
+    public Name source() {
+        return isMailbox || !QueueNames.holdsDeadLetters(text) ? this : new Name(QueueNames.sourceOf(text), false);
+    }
+
+    /** Where a queue's dead letters go. */
+    public Name deadLetters() {
+        return queue(QueueNames.deadLettersOf(text));
+    }
+
+    public WaypostException absence() {
+        return ErrorCode.NOT_FOUND.because("There is no %s.".formatted(this));
+    }
+
+    public WaypostException absenceOf(String group) {
+        return ErrorCode.NOT_FOUND.because("The %s has no group %s.".formatted(this, Printable.quote(group)));
+    }
+
+    /** The refusal of a consumer that is ordered in a group that is not, or the other way round. */
+    public WaypostException otherOrder(String group, boolean groupIsOrdered) {
+        return ErrorCode.INVALID.because("The consumers of group %s of the %s are %sordered, and this one is%s."
+                .formatted(Printable.quote(group), this, groupIsOrdered ? "" : "not ", groupIsOrdered ? " not" : ""));
     }
 
     /** To follow "the". */

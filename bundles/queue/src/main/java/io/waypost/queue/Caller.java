@@ -1,5 +1,6 @@
-package io.waypost.queue.internal.engine;
+package io.waypost.queue;
 
+import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -13,5 +14,14 @@ public record Caller(String user, Supplier<Optional<WaypostException>> creationD
 
     public static Caller trusted(String user) {
         return new Caller(user, Optional::empty);
+    }
+
+    /** Fails unless the user may make that, which is not there. */
+    public void checkCreation(Name name) {
+        Optional<WaypostException> denial = creationDenial.get();
+        if (denial.isPresent()) {
+            throw ErrorCode.DENIED.because(
+                    "There is no %s. %s".formatted(name, denial.get().getMessage()));
+        }
     }
 }
