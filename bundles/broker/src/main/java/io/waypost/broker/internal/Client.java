@@ -30,6 +30,8 @@ final class Client {
     /** Used by the session's own requests, which come one at a time. */
     final Matches matches = new Matches();
 
+    final LastTopic lastTopic = new LastTopic();
+
     /** The report that another hub is in the middle of. Used likewise. */
     @Nullable
     MissedReport missed;

@@ -11,6 +11,7 @@ import io.waypost.bytes.ByteWriter;
 import io.waypost.dispatcher.Request;
 import io.waypost.dispatcher.Session;
 import io.waypost.dispatcher.access.Operation;
+import io.waypost.dispatcher.access.Permissions;
 import io.waypost.filter.Content;
 import io.waypost.message.Envelope;
 import io.waypost.message.Message;
@@ -75,7 +76,11 @@ final class Publishing {
         int messageStart = frame.position();
         TopicName.checkLength(messageStart - topicStart, request.maxTopicBytes());
         TopicName topic = sender.matches.topic.pointAt(bytes, topicStart, messageStart);
-        checkAllowed(sender.session, topic);
+        Permissions permissions = sender.session.permissions();
+        if (!sender.lastTopic.is(permissions, bytes, topicStart, messageStart)) {
+            checkAllowed(sender.session, permissions, topic);
+            sender.lastTopic.set(permissions, bytes, topicStart, messageStart);
+        }
         request.messageLimits().check(frame);
 
         int end = frame.limit();
@@ -100,11 +105,11 @@ final class Publishing {
                 request, sender, plain, 0, plain.length, retains, conversion(request, hooks, name, message, plain));
     }
 
-    private static void checkAllowed(Session sender, TopicName topic) {
+    private static void checkAllowed(Session sender, Permissions permissions, TopicName topic) {
         if (topic.isReserved()) {
             throw reserved(topic.toString());
         }
-        if (!sender.permissions().allows(Operation.PUBLISH, topic)) {
+        if (!permissions.allows(Operation.PUBLISH, topic)) {
             throw Operation.PUBLISH.denial(sender.principal(), topic.toString());
         }
     }

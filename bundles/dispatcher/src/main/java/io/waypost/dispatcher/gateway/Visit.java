@@ -41,6 +41,9 @@ public interface Visit {
 
     Source deliveries();
 
+    /** About how many bytes of frames wait to be taken. */
+    long backlog();
+
     /** Says how large the client's unfinished packet is, or 0, and how much has come. Reading pauses until the budget has room. */
     void expect(int bytes, int arrived);
 

@@ -114,12 +114,14 @@ final class Cluster {
         return make(Map.of(), Map.of(), Admin::create);
     }
 
-    /** It waits for no batch to fill, since batches grow with load. */
+    /** It waits for no batch to fill, since the next one grows while the last is under way. */
     Producer<byte[], byte[]> newProducer() {
         return make(
                 Map.of(
                         "linger.ms",
                         0,
+                        "max.in.flight.requests.per.connection",
+                        1,
                         "batch.size",
                         256 * 1024,
                         "max.request.size",
@@ -155,7 +157,8 @@ final class Cluster {
                         new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
     }
 
-    ShareConsumer<byte[], byte[]> newShareConsumer(String group, int batch) {
+    /** One that is not exact may get more, up to the end of a producer's batch, which spares the broker a state for each record. */
+    ShareConsumer<byte[], byte[]> newShareConsumer(String group, int batch, boolean exact) {
         return make(
                 Map.of("fetch.max.bytes", FETCH_BYTES),
                 Map.of(
@@ -166,7 +169,7 @@ final class Cluster {
                         "share.acknowledgement.mode",
                         "explicit",
                         "share.acquire.mode",
-                        "record_limit",
+                        exact ? "record_limit" : "batch_optimized",
                         "allow.auto.create.topics",
                         false),
                 properties ->

@@ -74,6 +74,8 @@ abstract class KafkaLoan implements Loan {
     /** How many verdicts Kafka has yet to confirm. */
     private int unsent;
 
+    private int awaiting;
+
     private volatile String problem = "";
     private volatile long problemEnd;
 
@@ -98,9 +100,19 @@ abstract class KafkaLoan implements Loan {
     /** Gives Kafka a moment to hear what has been settled, so that a look at the queue shows it. */
     synchronized void awaitSent() {
         long deadline = System.nanoTime() + RETRY.toNanos();
-        while (unsent > 0 && deadline - System.nanoTime() > 0) {
-            pause(deadline - System.nanoTime());
+        awaiting++;
+        notifyAll();
+        try {
+            while (unsent > 0 && deadline - System.nanoTime() > 0) {
+                pause(deadline - System.nanoTime());
+            }
+        } finally {
+            awaiting--;
         }
+    }
+
+    synchronized boolean isAwaited() {
+        return awaiting > 0;
     }
 
     /** Waits for any change, with the lock held. */

@@ -25,8 +25,8 @@ final class Lane implements Runnable {
     /** A third of the shortest lock that Kafka allows. */
     private static final long RENEWAL_NANOS = Duration.ofSeconds(5).toNanos();
 
-    /** How long verdicts wait for the rest of their batch. */
-    private static final long GATHERING_NANOS = Duration.ofMillis(10).toNanos();
+    /** How long verdicts wait for the rest of their batch. One that is settled in parts costs the broker much more. */
+    private static final long GATHERING_NANOS = Duration.ofMillis(100).toNanos();
 
     private final class Locked extends KafkaLoan.Borrowed {
 
@@ -93,7 +93,8 @@ final class Lane implements Runnable {
         boolean failed = true;
         ShareConsumer<byte[], byte[]> consumer = null;
         try {
-            consumer = loan.cluster.newShareConsumer(loan.cluster.names.groupOf(loan.name, loan.group), size);
+            consumer = loan.cluster.newShareConsumer(
+                    loan.cluster.names.groupOf(loan.name, loan.group), size, size < SharedLoan.LARGEST_BATCH);
             consumer.subscribe(List.of(loan.cluster.names.topicOf(loan.name)));
             while (loan.awaitTurn(this) && fetch(consumer)) {
                 settle(consumer);
@@ -195,7 +196,7 @@ final class Lane implements Runnable {
             loan.pause(renewal - System.nanoTime());
         }
         long deadline = System.nanoTime() + GATHERING_NANOS;
-        while (decided.size() < unsettled && !loan.closed && deadline - System.nanoTime() > 0) {
+        while (decided.size() < unsettled && !loan.closed && !loan.isAwaited() && deadline - System.nanoTime() > 0) {
             loan.pause(deadline - System.nanoTime());
         }
     }

@@ -59,6 +59,7 @@ final class Outbox implements AutoCloseable {
     private final Producer<byte[], byte[]> producer;
     private final Catalog catalog;
     private final Runnable checkReachable;
+    private final Records codec = new Records();
     private final ExecutorService thread = Threads.bounded("kafka-puts", 1);
     private volatile boolean closed;
     private @Nullable Name lastName;
@@ -136,7 +137,7 @@ final class Outbox implements AutoCloseable {
             Exception earlier = receipt.failure();
             try {
                 if (earlier == null) {
-                    Future<?> unused = producer.send(Records.write(lastTopic, entry, onlyGroup), receipt);
+                    Future<?> unused = producer.send(codec.write(lastTopic, entry, onlyGroup), receipt);
                 } else {
                     receipt.onCompletion(null, earlier);
                 }

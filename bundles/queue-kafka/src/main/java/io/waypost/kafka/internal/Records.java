@@ -22,11 +22,12 @@ import java.util.Objects;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns entries into Kafka's records and back. The value is the body and each attribute is a header, for ordinary tools. A last
- * header has the whole entry but its body, since those keep no types. For one thread at a time.
+ * header has the whole entry but its body, since those keep no types. One is for reading or for writing, on one thread.
  *
  * <pre>
  * header "waypost" = 1:u8  onlyGroup:text  entry
@@ -55,32 +56,36 @@ final class Records {
     private byte[] lastHeader = NOTHING;
 
     private @Nullable Content lastHead;
+    private List<Header> lastHeaders = List.of();
 
-    static ProducerRecord<byte[], byte[]> write(String topic, Entry entry, String onlyGroup) {
-        Message message = entry.message();
-        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, 0, null, message.body());
-        message.attributes()
-                .forEach((name, value) -> record.headers()
-                        .add(
-                                name,
-                                switch (value) {
-                                    case byte[] bytes -> bytes;
-                                    case String text -> Utf8.encode(text);
-                                    case null, default -> Utf8.encode(MessageJson.valueToText(value));
-                                }));
-        ByteWriter own = new ByteWriter(128).writeByte(VERSION).writeText(onlyGroup);
-        new EntryCodec().write(own, withBody(entry, NOTHING));
-        record.headers().add(OWN_HEADER, own.toArray());
-        return record;
+    ProducerRecord<byte[], byte[]> write(String topic, Entry entry, String onlyGroup) {
+        Content head = new Content(withBody(entry, NOTHING), onlyGroup);
+        if (lastHead == null || !head.equals(lastHead) || !head.entry.stamp().equals(lastHead.entry.stamp())) {
+            lastHead = head;
+            lastHeaders = headersOf(head);
+        }
+        return new ProducerRecord<>(topic, 0, (byte[]) null, entry.message().body(), lastHeaders);
+    }
+
+    private static List<Header> headersOf(Content head) {
+        RecordHeaders headers = new RecordHeaders();
+        head.entry
+                .message()
+                .attributes()
+                .forEach((name, value) -> headers.add(
+                        name,
+                        switch (value) {
+                            case byte[] bytes -> bytes;
+                            case String text -> Utf8.encode(text);
+                            case null, default -> Utf8.encode(MessageJson.valueToText(value));
+                        }));
+        ByteWriter own = new ByteWriter(128).writeByte(VERSION).writeText(head.onlyGroup);
+        new EntryCodec().write(own, head.entry);
+        return List.of(headers.add(OWN_HEADER, own.toArray()).toArray());
     }
 
     private static Entry withBody(Entry entry, byte[] body) {
-        return new Entry(
-                entry.message().withBody(body).withStamp(entry.stamp()),
-                entry.topic(),
-                Entry.UNSET,
-                Entry.UNSET,
-                entry.deadLetter());
+        return new Entry(entry.message().withBody(body), entry.topic(), Entry.UNSET, Entry.UNSET, entry.deadLetter());
     }
 
     Content read(ConsumerRecord<byte[], byte[]> record) {

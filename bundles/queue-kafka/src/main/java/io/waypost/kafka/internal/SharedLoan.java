@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class SharedLoan extends KafkaLoan {
 
     /** Half of what Kafka lends of one partition at a time, so that one batch is fetched while another is worked on. */
-    private static final int LARGEST_BATCH = 1000;
+    static final int LARGEST_BATCH = 1000;
 
     private static final int MOST_LANES = 32;
     private static final int SLACK = 4;

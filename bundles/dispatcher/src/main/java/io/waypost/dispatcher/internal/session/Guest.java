@@ -117,6 +117,11 @@ final class Guest implements Visit, Connection {
     }
 
     @Override
+    public long backlog() {
+        return line.outbox.weight();
+    }
+
+    @Override
     public void expect(int bytes, int arrived) {
         line.unfinishedBytes = arrived;
         line.expect(bytes);

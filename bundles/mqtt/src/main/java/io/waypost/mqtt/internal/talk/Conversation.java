@@ -62,7 +62,7 @@ final class Conversation implements PacketSplitter.Sink {
 
     Conversation(Conversations shared, Connection socket) {
         this.shared = shared;
-        this.wire = new Wire(socket, this, shared.sessions.thread, shared.buffers);
+        this.wire = new Wire(socket, this, shared);
         this.calls = new HubCalls(() -> wire.toHub);
     }
 

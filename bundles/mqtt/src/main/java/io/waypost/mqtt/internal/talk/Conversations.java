@@ -5,12 +5,14 @@ import io.waypost.dispatcher.gateway.Visit;
 import io.waypost.mqtt.internal.MqttConfig;
 import io.waypost.mqtt.internal.packet.Reason;
 import io.waypost.mqtt.internal.session.Sessions;
+import io.waypost.time.Threads;
 import io.waypost.transport.Connection;
 import io.waypost.transport.Endpoint;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
@@ -23,6 +25,10 @@ public final class Conversations {
 
     final Supplier<MqttConfig> config;
     final Buffers buffers = new Buffers();
+
+    /** For the cores that the I/O threads leave. */
+    final ExecutorService writers =
+            Threads.bounded("mqtt-writer", Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
 
     /** Messages that a client's size limit, its rules or their expiry kept from it. */
     final LongAdder withheld = new LongAdder();
@@ -58,6 +64,7 @@ public final class Conversations {
             LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
         }
         open.forEach(each -> each.wire.close());
+        Threads.stop(writers);
         sessions.close();
     }
 }

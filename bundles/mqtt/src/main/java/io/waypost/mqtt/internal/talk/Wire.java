@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
@@ -36,6 +37,7 @@ final class Wire implements Endpoint, Interpreter {
     private static final int FULL_BYTES = 128 * 1024;
 
     private static final int BYTES_A_STEP = 32 * 1024;
+    private static final int BURST_BYTES = 16 * 1024;
 
     /** Closing while the client still writes would reset the connection, and could cost it the explanation. */
     private static final int LINGER_TICKS = 3;
@@ -57,6 +59,8 @@ final class Wire implements Endpoint, Interpreter {
 
     private final Conversation conversation;
     private final Executor thread;
+    private final Executor writers;
+    private final AtomicBoolean passedOn = new AtomicBoolean();
     private final Buffers buffers;
     private final FrameSplitter answers;
     private final FrameSplitter deliveries;
@@ -85,11 +89,12 @@ final class Wire implements Endpoint, Interpreter {
     private int stalledTicks;
     private int endTicks;
 
-    Wire(Connection socket, Conversation conversation, Executor thread, Buffers buffers) {
-        this.buffers = buffers;
+    Wire(Connection socket, Conversation conversation, Conversations shared) {
+        this.buffers = shared.buffers;
+        this.writers = shared.writers;
         this.socket = socket;
         this.conversation = conversation;
-        this.thread = thread;
+        this.thread = shared.sessions.thread;
         this.answers = new FrameSplitter(conversation.fromHub);
         this.deliveries = new FrameSplitter(conversation.fromHub);
     }
@@ -296,7 +301,7 @@ final class Wire implements Endpoint, Interpreter {
     @Override
     public void flush() {
         if (!gone) {
-            socket.flush();
+            write();
         } else if (drains.getAndIncrement() == 0) {
             int served;
             do {
@@ -311,6 +316,19 @@ final class Wire implements Endpoint, Interpreter {
                     return;
                 }
             } while (drains.addAndGet(-served) != 0);
+        }
+    }
+
+    /** A burst is translated and written on another thread, while the publisher's goes on reading. */
+    private void write() {
+        Visit current = visit;
+        if (current == null || current.backlog() < BURST_BYTES || socket.isEncrypted()) {
+            socket.flush();
+        } else if (passedOn.compareAndSet(false, true)) {
+            writers.execute(() -> {
+                passedOn.set(false);
+                socket.flush();
+            });
         }
     }
 
