@@ -22,8 +22,8 @@ public interface Loan {
         /** Adds it to the queue's dead letters, and then acknowledges it. */
         void bury(DeadLetter fate);
 
-        /** In an ordered group, the loan is closed next. */
-        void giveBack(boolean tried);
+        /** The attempts include the earlier ones. In an ordered group, the loan is closed next. */
+        void giveBack(int attempts);
     }
 
     /**

@@ -70,8 +70,8 @@ public interface QueueProvider {
      */
     Sheet browse(Name name, String group, long from, long before, long most);
 
-    /** Moves dead letters back as {@link #browse} would read them, and returns them. */
-    Sheet replay(Name name, long from, long before, long most);
+    /** Moves the oldest dead letters back, as many as {@link #browse} would read, and returns them. */
+    Sheet replay(Name name, long before, long most);
 
     void deleteGroup(Name name, String group);
 

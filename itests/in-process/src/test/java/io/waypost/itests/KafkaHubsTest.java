@@ -96,7 +96,7 @@ class KafkaHubsTest {
     @Test
     void aMessageThatKafkaWouldDropIsADeadLetterFirst() {
         Jobs.put(inEast.queue("jobs"), "cursed");
-        for (int loan = 1; loan < 10; loan++) {
+        for (int loan = 1; loan <= 7; loan++) {
             assertThat(Jobs.take(inEast.queue("jobs")).attempt()).isEqualTo(loan);
             eastsKafka.configure(KAFKA.settings(Map.of()));
             inEast.close();
@@ -109,7 +109,7 @@ class KafkaHubsTest {
                         .deadLetter()
                         .orElseThrow()
                         .reason())
-                .contains("9 times");
+                .contains("7 times");
         assertThat(last.isEmpty()).isTrue();
     }
 
@@ -149,6 +149,31 @@ class KafkaHubsTest {
     }
 
     @Test
+    void anOrderedGroupCountsAttemptsAcrossHubsAndLeavesNothingOnTheirHeaps() {
+        east.setForQueues("inMemoryBudgetBytes", 100_000);
+        inEast.queue("jobs").create(QueueSettings.DEFAULTS.maxAttempts(3).backOff(Duration.ZERO));
+        Jobs.put(inEast.queue("jobs"), "poison", "x".repeat(60_000));
+
+        List<TestHub> hubs = List.of(east, west, east);
+        for (int attempt = 1; attempt <= hubs.size(); attempt++) {
+            try (Hub worker = hubs.get(attempt - 1).connect("worker")) {
+                Jobs.of(worker.queue("jobs").ordered(), 1).next("poison", attempt);
+            }
+        }
+
+        assertThat(Jobs.take(inWest.queue("jobs/dead"))
+                        .deadLetter()
+                        .orElseThrow()
+                        .attempts())
+                .isEqualTo(3);
+        inEast.queue("scratch").create(QueueSettings.DEFAULTS.inMemory());
+        await().ignoreExceptions()
+                .until(() -> inEast.queue("scratch")
+                        .put(Message.ofBody(new byte[60_000]))
+                        .join());
+    }
+
+    @Test
     void deletingAQueueEndsItsConsumersOnEveryHub() {
         Jobs.put(inEast.queue("jobs"), "a", "b");
         Jobs worker = Jobs.of(inWest.queue("jobs"), 1);
@@ -160,6 +185,8 @@ class KafkaHubsTest {
         assertThat(worker.nextGap()).matches(gap -> gap.last() && gap.code() == ErrorCode.NOT_FOUND);
         Jobs.put(inWest.queue("jobs"), "new");
         Jobs.of(inEast.queue("jobs"), 5).next("new", 1);
+        assertThat(Sites.ask(east, QueueNames.PURGE, Map.of("queue", "jobs")).integer("count"))
+                .isOne();
     }
 
     @Test

@@ -133,7 +133,26 @@ class KafkaRecordsTest {
 
         assertThat(hub.problems())
                 .containsExactly("etc/io.waypost.kafka.cfg: enable.idempotence is for the hub to set. Remove it.");
+        kafka.configure(KAFKA.settings(Map.of(
+                "security.protocol", "SASL_PLAINTEXT", "sasl.jaas.config", "Login required password=top secret;")));
+        assertThat(hub.problems())
+                .singleElement()
+                .asString()
+                .contains("sasl.jaas.config")
+                .doesNotContain("secret");
         assertThat(jobs.put(Message.EMPTY).join()).isTrue();
+    }
+
+    @Test
+    void aQueueWhoseTopicKafkaRefusesIsNotLeftBehind() {
+        hub.connect("maker").queue("jobs/a/b").create(QueueSettings.DEFAULTS);
+
+        assertThat(failureOf(() -> hub.connect("maker").queue("jobs/a_b").create(QueueSettings.DEFAULTS)))
+                .hasMessageContaining("collides");
+
+        assertThat(Sites.ask(hub, QueueNames.LIST, Map.of()).groups("queues"))
+                .map(row -> row.string("name"))
+                .containsExactly("jobs/a/b");
     }
 
     @Test

@@ -9,6 +9,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.RetriableException;
 
 /** Makes and deletes queues and groups, within their limits. Any thread may call it, and each call may block. */
 final class Catalog {
@@ -54,7 +57,8 @@ final class Catalog {
         String topic = cluster.names.topicOf(name);
         cluster.names.check(name);
         // In this order, since a hub declares a queue before it makes its topic.
-        int partitions = topics.partitionsOf(topic);
+        Optional<TopicDescription> found = topics.describe(topic);
+        int partitions = found.map(known -> known.partitions().size()).orElse(0);
         boolean isNew = find(name).isEmpty();
         if (isNew) {
             caller.checkCreation(name);
@@ -65,14 +69,30 @@ final class Catalog {
                     .formatted(name, topic, partitions));
         }
         if (isNew) {
-            register.declare(name, caller.user(), ifNew, partitions == 0);
+            register.declare(
+                    name,
+                    caller.user(),
+                    ifNew,
+                    found.map(known -> register.hasRetired(name, known.topicId()))
+                            .orElse(true));
         }
         if (partitions == 0) {
-            topics.makeForQueue(topic);
-            topics.extentOf(topic);
+            makeTopic(name, topic, isNew);
         }
         seen.add(name);
         return isNew;
+    }
+
+    private void makeTopic(Name name, String topic, boolean isNew) {
+        try {
+            topics.makeForQueue(topic);
+        } catch (ApiException e) {
+            if (isNew && !(e instanceof RetriableException)) {
+                register.forget(name, "");
+            }
+            throw e;
+        }
+        topics.extentOf(topic);
     }
 
     /** Dead letters must always have a place. */
@@ -115,7 +135,7 @@ final class Catalog {
             throw ErrorCode.LIMIT.because("A queue on Kafka may have %d groups (maxGroupsPerQueue).".formatted(most));
         }
         if (old == null) {
-            trim(queue);
+            trim(name);
         }
         if (reading != Declared.Reading.UNDECIDED) {
             groups.prepare(name, group, reading);
@@ -138,21 +158,33 @@ final class Catalog {
         }
     }
 
+    private Topics.Extent extentOf(Name name) {
+        String topic = cluster.names.topicOf(name);
+        return seen.contains(name) || topics.describe(topic).isPresent()
+                ? topics.extentOf(topic)
+                : new Topics.Extent(0, 0);
+    }
+
     Standing standingOf(Declared queue) {
-        Topics.Extent extent = topics.extentOf(cluster.names.topicOf(queue.name()));
+        return standingOf(queue, extentOf(queue.name()));
+    }
+
+    private Standing standingOf(Declared queue, Topics.Extent extent) {
         Map<String, Groups.Progress> progress = new TreeMap<>();
         queue.groups().keySet().forEach(group -> progress.put(group, groups.progressOf(queue, group, extent)));
         return new Standing(extent, progress);
     }
 
     /** Deletes the records that every group has settled, unless the topic is somebody else's. */
-    void trim(Declared queue) {
-        if (queue.owned()) {
-            Standing standing = standingOf(queue);
-            if (standing.whole().start() > standing.extent.start()) {
-                deleteBefore(queue, standing.whole().start());
+    void trim(Name name) {
+        // In this order, so that no record is deleted that was put after a group was made.
+        Topics.Extent extent = extentOf(name);
+        find(name).filter(Declared::owned).ifPresent(queue -> {
+            long settled = standingOf(queue, extent).whole().start();
+            if (settled > extent.start()) {
+                deleteBefore(queue, settled);
             }
-        }
+        });
     }
 
     static Declared checkOwned(Declared queue) {
@@ -175,12 +207,18 @@ final class Catalog {
         groups.delete(queue.name(), group, old.reading());
     }
 
-    /** A topic that was there before its queue stays. */
+    /**
+     * Its topic stays, and is emptied if it is the hubs' own. A producer goes on asking for a topic for minutes, and a broker at its
+     * defaults would make it anew, with one copy and a time limit.
+     */
     void delete(Declared queue) {
         queue.groups().keySet().forEach(group -> deleteGroup(queue, group));
-        if (queue.owned()) {
-            topics.delete(cluster.names.topicOf(queue.name()));
+        Optional<TopicDescription> topic = topics.describe(cluster.names.topicOf(queue.name()));
+        if (queue.owned() && topic.isPresent()) {
+            deleteBefore(queue, extentOf(queue.name()).end());
+            register.retire(queue.name(), topic.get().topicId());
+        } else {
+            register.forget(queue.name(), "");
         }
-        register.forget(queue.name(), "");
     }
 }

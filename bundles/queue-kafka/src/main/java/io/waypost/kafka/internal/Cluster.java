@@ -57,7 +57,12 @@ final class Cluster {
             "isolation.level",
             "max.poll.records",
             "share.acknowledgement.mode",
-            "share.acquire.mode");
+            "share.acquire.mode",
+            "session.timeout.ms",
+            "heartbeat.interval.ms",
+            "interceptor.classes",
+            "partition.assignment.strategy",
+            "group.remote.assignor");
 
     final KafkaConfig config;
     final TopicNames names;

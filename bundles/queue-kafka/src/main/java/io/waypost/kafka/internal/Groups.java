@@ -3,6 +3,7 @@ package io.waypost.kafka.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.waypost.queue.Name;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,9 @@ final class Groups {
 
     /** Kafka drops a record that it has lent so often. This is the most that a broker allows unless it is told otherwise. */
     static final int MOST_LOANS = 10;
+
+    /** A hub that has been killed stays in its groups for 45 s, and Kafka allows up to 60. */
+    private static final Duration LONGEST_MEMBERSHIP = Duration.ofSeconds(70);
 
     /** The last two give a consumer its partition as it joins, and not a heartbeat later. */
     private static final Map<String, String> SHARING = Map.of(
@@ -120,6 +124,7 @@ final class Groups {
         if (reading != Declared.Reading.UNDECIDED) {
             topics.patiently(
                     GroupNotEmptyException.class,
+                    LONGEST_MEMBERSHIP,
                     () -> Cluster.awaitUnless(
                             reading == Declared.Reading.SHARED
                                     ? admin.deleteShareGroups(id).all()

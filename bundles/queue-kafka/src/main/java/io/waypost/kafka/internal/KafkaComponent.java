@@ -83,7 +83,14 @@ public final class KafkaComponent implements StatusSource, AutoCloseable {
             withdrawal = offer.of(next);
             failure = "";
         } catch (KafkaException | WaypostException e) {
-            String sentence = "etc/%s.cfg: %s".formatted(KafkaConfig.PID, WaypostException.describeRoot(e));
+            String cause = WaypostException.describeRoot(e);
+            // Kafka quotes the word that it cannot parse, which may be of the password.
+            String sentence = "etc/%s.cfg: %s"
+                    .formatted(
+                            KafkaConfig.PID,
+                            cause.contains("JAAS") || cause.startsWith("Value not specified")
+                                    ? "sasl.jaas.config is missing or malformed. Put each value in double quotes, and end with a semicolon."
+                                    : cause);
             if (!sentence.equals(failure)) {
                 LOG.error("{}", sentence);
             }

@@ -51,7 +51,9 @@ abstract class KafkaLoan implements Loan {
         @Override
         @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
         public void bury(DeadLetter fate) {
-            loans.bury(name, entry.as(fate)).whenComplete((stored, failure) -> {
+            // A dead letter keeps the group that it is to be replayed for.
+            Entry letter = name.source().equals(name) || entry.deadLetter() == null ? entry.as(fate) : entry;
+            loans.bury(name, letter).whenComplete((stored, failure) -> {
                 if (failure == null) {
                     acknowledge();
                 } else if (!isLost()) {

@@ -69,8 +69,7 @@ final class KafkaQueues implements QueueProvider, AutoCloseable {
             loans.review(name);
         });
         watch.every(CHECKS, this::look);
-        trimmer.every(
-                TRIMS, () -> loans.used().forEach(name -> catalog.find(name).ifPresent(catalog::trim)));
+        trimmer.every(TRIMS, () -> loans.used().forEach(catalog::trim));
     }
 
     private void look() {
@@ -208,14 +207,14 @@ final class KafkaQueues implements QueueProvider, AutoCloseable {
 
     /** A hub that dies between the two steps leaves messages in both queues. */
     @Override
-    public Sheet replay(Name name, long from, long before, long most) {
+    public Sheet replay(Name name, long before, long most) {
         return ask(() -> {
             Declared source = catalog.require(name);
             Declared dead = register.known(name.deadLetters());
             if (dead == null) {
                 return new Sheet(List.of(), 0, 0);
             }
-            Sheet letters = read(Catalog.checkOwned(dead), "", from, before, most);
+            Sheet letters = read(Catalog.checkOwned(dead), "", 0, before, most);
             List<CompletableFuture<Boolean>> puts = letters.entries().stream()
                     .map(letter -> outbox.put(
                             name,
@@ -237,9 +236,9 @@ final class KafkaQueues implements QueueProvider, AutoCloseable {
     public void deleteGroup(Name name, String group) {
         ask(() -> {
             loans.awaitSent(name);
-            catalog.trim(catalog.require(name));
+            catalog.trim(name);
             catalog.deleteGroup(catalog.require(name), group);
-            catalog.trim(catalog.require(name));
+            catalog.trim(name);
             return true;
         });
     }

@@ -15,18 +15,23 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.ShareConsumer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.WakeupException;
 import org.jspecify.annotations.Nullable;
 
 /** One share consumer, on its own thread. It fetches a batch, and keeps Kafka's locks on that until the hub has settled it. */
 final class Lane implements Runnable {
 
-    private static final Duration POLL = Duration.ofMillis(200);
+    /** A poll that starts just as the last one's records arrive fetches a second batch, out of turn. So polls are long. */
+    private static final Duration POLL = Duration.ofMinutes(1);
 
     /** A third of the shortest lock that Kafka allows. */
     private static final long RENEWAL_NANOS = Duration.ofSeconds(5).toNanos();
 
     /** How long verdicts wait for the rest of their batch. One that is settled in parts costs the broker much more. */
     private static final long GATHERING_NANOS = Duration.ofMillis(100).toNanos();
+
+    /** So many of the loans that Kafka allows are kept for storing a dead letter, which may fail. */
+    private static final int SPARE_LOANS = 3;
 
     private final class Locked extends KafkaLoan.Borrowed {
 
@@ -46,7 +51,7 @@ final class Lane implements Runnable {
         }
 
         @Override
-        public void giveBack(boolean tried) {
+        public void giveBack(int attempts) {
             decide(AcknowledgeType.RELEASE);
         }
 
@@ -77,11 +82,12 @@ final class Lane implements Runnable {
     private final Records codec = new Records();
     private List<Locked> batch = List.of();
 
-    /** Guarded by the loan, as are the next two. */
+    /** Guarded by the loan, as are the next three. */
     private List<Locked> decided = new ArrayList<>();
 
     private int unsettled;
     private boolean ended;
+    private @Nullable ShareConsumer<byte[], byte[]> polling;
 
     Lane(SharedLoan loan, int size) {
         this.loan = loan;
@@ -111,6 +117,7 @@ final class Lane implements Runnable {
     private void end(@Nullable ShareConsumer<byte[], byte[]> consumer, boolean failed) {
         synchronized (loan) {
             ended = true;
+            polling = null;
             loan.countUnsent(-decided.size());
             loan.borrower.lose(
                     batch.stream().filter(each -> each.verdict == null).toList());
@@ -124,14 +131,34 @@ final class Lane implements Runnable {
         }
     }
 
+    /** Ends the lane if it is waiting for records. The caller holds the loan's lock. */
+    void stopPolling() {
+        if (polling != null) {
+            polling.wakeup();
+            polling = null;
+        }
+    }
+
     private boolean fetch(ShareConsumer<byte[], byte[]> consumer) {
-        ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
-        for (; records.isEmpty(); records = consumer.poll(POLL)) {
+        ConsumerRecords<byte[], byte[]> records = ConsumerRecords.empty();
+        synchronized (loan) {
+            polling = consumer;
             if (!loan.keeps(this)) {
                 return false;
             }
         }
+        try {
+            while (records.isEmpty()) {
+                records = consumer.poll(POLL);
+            }
+        } catch (WakeupException e) {
+            return false;
+        }
         synchronized (loan) {
+            if (polling == null) {
+                return false;
+            }
+            polling = null;
             unsettled = records.count();
         }
         batch = new ArrayList<>(records.count());
@@ -142,10 +169,10 @@ final class Lane implements Runnable {
             batch.add(locked);
             if (!content.isFor(loan.group)) {
                 locked.acknowledge();
-            } else if (locked.earlierAttempts() + 1 >= Groups.MOST_LOANS) {
+            } else if (locked.earlierAttempts() >= Groups.MOST_LOANS - SPARE_LOANS) {
                 locked.bury(new DeadLetter(
                         loan.group,
-                        "Hubs have had it %d times without settling it, and Kafka allows no more."
+                        "Hubs have had it %d times without settling it, and Kafka would soon drop it."
                                 .formatted(locked.earlierAttempts()),
                         locked.earlierAttempts()));
             } else {

@@ -11,6 +11,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
@@ -20,13 +22,15 @@ import org.apache.kafka.common.TopicPartition;
 
 /**
  * Borrows from a consumer group, which gives the one partition to one hub at a time. A commit also says, as its metadata, up to
- * which offset a consumer may have seen messages, so that after a crash those come as a second attempt.
+ * which offset a consumer may have seen messages, so that after a crash those come as a second attempt, and how often
+ * the first has been tried.
  */
 final class OrderedLoan extends KafkaLoan {
 
     private static final Duration POLL = Duration.ofMillis(20);
     private static final int MOST_HELD = 4000;
     private static final long MOST_BYTES = 8 << 20;
+    private static final Pattern MARKS = Pattern.compile("(\\d{1,18}) (\\d{1,9})");
 
     private final class Fetched extends Borrowed {
 
@@ -34,7 +38,7 @@ final class OrderedLoan extends KafkaLoan {
         boolean lost;
 
         Fetched(long offset, Entry entry) {
-            super(offset, entry, offset < seenBefore ? 1 : 0);
+            super(offset, entry, Math.max(offset < seenBefore ? 1 : 0, offset == retried ? retries : 0));
         }
 
         @Override
@@ -52,9 +56,14 @@ final class OrderedLoan extends KafkaLoan {
         }
 
         @Override
-        public void giveBack(boolean tried) {
+        public void giveBack(int attempts) {
             synchronized (OrderedLoan.this) {
-                untried = tried || lost ? untried : Math.min(untried, offset);
+                if (!lost && attempts == earlierAttempts()) {
+                    untried = Math.min(untried, offset);
+                } else if (!lost && offset == next) {
+                    retried = offset;
+                    retries = attempts;
+                }
             }
         }
 
@@ -84,6 +93,11 @@ final class OrderedLoan extends KafkaLoan {
 
     private long fetched;
     private long untried = Long.MAX_VALUE;
+
+    /** The message that was first when a reader left, and its attempts. */
+    private long retried = -1;
+
+    private int retries;
 
     OrderedLoan(Loans loans, Name name, String group, Borrower borrower) {
         super(loans, name, group, borrower);
@@ -167,7 +181,10 @@ final class OrderedLoan extends KafkaLoan {
 
     private synchronized void begin(long offset, String seen) {
         next = offset;
-        seenBefore = seen.matches("\\d{1,18}") ? Long.parseLong(seen) : 0;
+        Matcher marks = MARKS.matcher(seen);
+        seenBefore = marks.matches() ? Long.parseLong(marks.group(1)) : 0;
+        retries = marks.matches() ? Integer.parseInt(marks.group(2)) : 0;
+        retried = offset;
         untried = Long.MAX_VALUE;
     }
 
@@ -197,7 +214,8 @@ final class OrderedLoan extends KafkaLoan {
             if (next < 0 || (settled == 0 && !anyway)) {
                 return;
             }
-            progress = new OffsetAndMetadata(next, Long.toString(Math.max(seenBefore, Math.min(fetched, untried))));
+            progress = new OffsetAndMetadata(
+                    next, Math.max(seenBefore, Math.min(fetched, untried)) + " " + (retried == next ? retries : 0));
             count = settled;
             settled = 0;
         }

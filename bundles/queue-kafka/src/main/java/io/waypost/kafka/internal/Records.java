@@ -61,8 +61,8 @@ final class Records {
     ProducerRecord<byte[], byte[]> write(String topic, Entry entry, String onlyGroup) {
         Content head = new Content(withBody(entry, NOTHING), onlyGroup);
         if (lastHead == null || !head.equals(lastHead) || !head.entry.stamp().equals(lastHead.entry.stamp())) {
-            lastHead = head;
             lastHeaders = headersOf(head);
+            lastHead = head;
         }
         return new ProducerRecord<>(topic, 0, (byte[]) null, entry.message().body(), lastHeaders);
     }

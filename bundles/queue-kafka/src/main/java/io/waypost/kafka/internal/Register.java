@@ -23,6 +23,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ import org.slf4j.LoggerFactory;
  * <pre>
  * key   = {"group":GROUP,"mailbox":false,"name":NAME}          with an empty group for the queue itself
  * value = {"creator":USER,"owned":true,"settings":{...}}  |  {"creator":USER,"reading":"SHARED"}  |  null
+ *       | {"emptiedTopic":ID}                             for a queue that is deleted, and whose topic a hub has made
  * </pre>
  */
 final class Register implements AutoCloseable {
@@ -49,6 +51,7 @@ final class Register implements AutoCloseable {
     private final TopicPartition partition;
     private final Thread thread = Threads.named("kafka-register").newThread(this::follow);
     private final Map<Name, Declared> queues = new ConcurrentHashMap<>();
+    private final Map<Name, String> emptiedTopics = new ConcurrentHashMap<>();
 
     /** Compaction can leave a group before its queue. For the register's thread. */
     private final Map<Name, Map<String, Declared.Group>> groups = new HashMap<>();
@@ -115,6 +118,15 @@ final class Register implements AutoCloseable {
                 Map.of("creator", value.creator(), "reading", value.reading().name()));
     }
 
+    /** Forgets a queue, but not that its topic is the hubs' own. */
+    void retire(Name name, Uuid topicId) {
+        write(name, "", Map.of("emptiedTopic", topicId.toString()));
+    }
+
+    boolean hasRetired(Name name, Uuid topicId) {
+        return topicId.toString().equals(emptiedTopics.get(name));
+    }
+
     /** With an empty group, the queue itself. */
     void forget(Name name, String group) {
         write(name, group, null);
@@ -174,15 +186,11 @@ final class Register implements AutoCloseable {
     private void apply(Name name, String group, @Nullable Message value) {
         Map<String, Declared.Group> own = new TreeMap<>(groups.getOrDefault(name, Map.of()));
         if (!group.isEmpty()) {
-            own.compute(
-                    group,
-                    (same, old) -> value == null
-                            ? null
-                            : new Declared.Group(
-                                    value.string("creator"), Declared.Reading.valueOf(value.string("reading"))));
+            own.compute(group, (same, old) -> value == null ? null : groupOf(value, old));
             queues.computeIfPresent(
                     name, (same, old) -> new Declared(name, old.creator(), old.settings(), old.owned(), own));
-        } else if (value == null) {
+        } else if (value == null || value.has("emptiedTopic")) {
+            emptiedTopics.compute(name, (same, old) -> value == null ? null : value.string("emptiedTopic"));
             own.clear();
             queues.remove(name);
         } else {
@@ -197,6 +205,14 @@ final class Register implements AutoCloseable {
         }
         groups.compute(name, (same, old) -> own.isEmpty() ? null : own);
         changes.accept(name);
+    }
+
+    /** One hub may declare a group just after another's consumer has decided how it is read. */
+    private static Declared.Group groupOf(Message value, Declared.@Nullable Group old) {
+        Declared.Reading reading = Declared.Reading.valueOf(value.string("reading"));
+        return old != null && reading == Declared.Reading.UNDECIDED
+                ? old
+                : new Declared.Group(value.string("creator"), reading);
     }
 
     @Override

@@ -20,7 +20,6 @@ final class SharedLoan extends KafkaLoan {
     /** Half of what Kafka lends of one partition at a time, so that one batch is fetched while another is worked on. */
     static final int LARGEST_BATCH = 1000;
 
-    private static final int MOST_LANES = 32;
     private static final int SLACK = 4;
     private static final long IDLE_NANOS = Duration.ofSeconds(30).toNanos();
     private static final long RETRY_NANOS = Duration.ofSeconds(1).toNanos();
@@ -59,6 +58,9 @@ final class SharedLoan extends KafkaLoan {
     }
 
     private void giveTurn() {
+        if (fetcher != null && !keeps(fetcher)) {
+            fetcher.stopPolling();
+        }
         if (closed || !wanted || fetcher != null || notBefore - System.nanoTime() > 0) {
             return;
         }
@@ -66,12 +68,12 @@ final class SharedLoan extends KafkaLoan {
         if (fetcher != null) {
             idle.remove(fetcher);
             notifyAll();
-        } else if (lanes.size() < MOST_LANES && start(new Lane(this, batch))) {
+        } else if (2 * lanes.size() < cluster.config.maxReaders() && start(new Lane(this, batch))) {
             return;
         } else if (idle.isEmpty()) {
             report(
-                    "All its readers have messages that are not settled. A hub has %d for a group, and %d in all (maxReaders)."
-                            .formatted(MOST_LANES, cluster.config.maxReaders()));
+                    "All its readers have messages that are not settled. A hub may have %d, and one group half of them (maxReaders)."
+                            .formatted(cluster.config.maxReaders()));
             notBefore = System.nanoTime() + RETRY_NANOS / 10;
         } else {
             idle.removeLast();
@@ -122,6 +124,12 @@ final class SharedLoan extends KafkaLoan {
         lanes.remove(lane);
         fetcher = lane.equals(fetcher) ? null : fetcher;
         notBefore = failed ? System.nanoTime() + RETRY_NANOS : notBefore;
+        giveTurn();
+    }
+
+    @Override
+    public synchronized void close() {
+        super.close();
         giveTurn();
     }
 

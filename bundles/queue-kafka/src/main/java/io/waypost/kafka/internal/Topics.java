@@ -1,11 +1,10 @@
 package io.waypost.kafka.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
@@ -13,6 +12,7 @@ import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -35,12 +35,10 @@ final class Topics {
         this.admin = admin;
     }
 
-    /** Of those that have it, or 0 if there is no such topic. */
-    int partitionsOf(String topic) {
+    Optional<TopicDescription> describe(String topic) {
         return Cluster.awaitUnless(
                         admin.describeTopics(List.of(topic)).allTopicNames(), UnknownTopicOrPartitionException.class)
-                .map(found -> requireNonNull(found.get(topic)).partitions().size())
-                .orElse(0);
+                .map(found -> found.get(topic));
     }
 
     /** Unless it is there. Kafka's own time limit would delete what nobody has consumed. */
@@ -57,7 +55,7 @@ final class Topics {
 
     /** Unless it is there. With three copies or more, a record is confirmed only once two have it. */
     void make(String topic, Map<String, String> settings) {
-        if (partitionsOf(topic) > 0) {
+        if (describe(topic).isPresent()) {
             return;
         }
         int copies = cluster.config.replicationFactor() > 0
@@ -92,7 +90,11 @@ final class Topics {
 
     /** Tries until the time-out while Kafka fails so, as it does until a change has reached all brokers and consumers. */
     <T> T patiently(Class<? extends KafkaException> passing, Supplier<T> request) {
-        long deadline = System.nanoTime() + cluster.timeout.toNanos();
+        return patiently(passing, cluster.timeout, request);
+    }
+
+    <T> T patiently(Class<? extends KafkaException> passing, Duration longest, Supplier<T> request) {
+        long deadline = System.nanoTime() + longest.toNanos();
         while (true) {
             try {
                 return request.get();
@@ -108,9 +110,5 @@ final class Topics {
     void deleteBefore(String topic, long offset) {
         Cluster.await(admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(offset)))
                 .all());
-    }
-
-    void delete(String topic) {
-        Cluster.awaitUnless(admin.deleteTopics(List.of(topic)).all(), UnknownTopicOrPartitionException.class);
     }
 }

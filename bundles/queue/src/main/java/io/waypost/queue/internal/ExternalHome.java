@@ -182,7 +182,7 @@ record ExternalHome(QueueProvider provider, Engine engine, Executor pool) implem
     @Override
     public CompletableFuture<Management.Step> replay(Name name, Selector selector, long from, long before, long most) {
         refuseIf(!selector.text().isEmpty(), name, "filters");
-        return ask(() -> provider.replay(name, from, before, most))
+        return ask(() -> provider.replay(name, before, most))
                 .thenApply(moved -> new Management.Step(moved.entries().size(), moved.next(), moved.end()));
     }
 }

@@ -82,8 +82,7 @@ final class Mirror extends Group {
     }
 
     private void giveBack(long offset) {
-        Loan.Lent message = requireNonNull(borrowed.get(offset));
-        message.giveBack(attemptsAt(offset) > message.earlierAttempts());
+        requireNonNull(borrowed.get(offset)).giveBack(attemptsAt(offset));
         drop(offset);
     }
 
@@ -136,6 +135,8 @@ final class Mirror extends Group {
         }
         offsetsWhere(offset -> true).forEach(this::giveBack);
         closeLoan();
+        // Pages are deleted as they are saved.
+        queue.save();
         owed.forget();
         fresh.forget();
         queue.erase();

@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The groups of external queues that have consumers on this hub, or have just had. */
 public final class Mirrors {
@@ -51,6 +52,9 @@ public final class Mirrors {
 
         /** Completes with how many messages it has been given at once, so that a take which does not wait finds one. */
         public CompletableFuture<Integer> admit(QueueProvider provider, long depth) {
+            if (abandoned != null) {
+                throw abandoned;
+            }
             if (mirror.equals(byKey.get(key))) {
                 mirror.start(() -> provider.lend(key.name, key.group, mirror.ordered, new Borrowing(key, mirror)));
             }
@@ -110,6 +114,7 @@ public final class Mirrors {
     private final Executor engine;
     private final Map<Key, Mirror> byKey = new HashMap<>();
     private final List<Newcomer> newcomers = new ArrayList<>();
+    private @Nullable WaypostException abandoned;
 
     /** {@code engine} is as for the {@link Forwarders}. */
     Mirrors(Catalog catalog, Takers takers, Executor engine) {
@@ -167,6 +172,7 @@ public final class Mirrors {
 
     /** Changes nothing in the stores. */
     void abandon(WaypostException reason) {
+        abandoned = reason;
         byKey.values().forEach(Mirror::closeLoan);
         newcomers.forEach(newcomer -> newcomer.given.completeExceptionally(reason));
     }
