@@ -37,6 +37,7 @@
     <kafka.version>4.4.0</kafka.version>
     <mina.version>2.2.10</mina.version>
     <picocli.version>4.7.7</picocli.version>
+    <!-- Any Karaf 4.4 has this API, and so has any program that has a later one. -->
     <slf4j.version>1.7.36</slf4j.version>
     <distribution.archive>${maven.multiModuleProjectDirectory}/karaf-assembly/target/waypost-${project.version}.tar.gz</distribution.archive>
     <junit.version>6.1.3</junit.version>
@@ -105,6 +106,7 @@
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
+      <!-- Later ones write text of their own into the tests' output. -->
       <version>1.9.3</version>
       <scope>test</scope>
     </dependency>

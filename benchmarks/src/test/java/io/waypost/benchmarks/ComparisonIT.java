@@ -86,4 +86,15 @@ class ComparisonIT {
         assertThat(table.toString())
                 .containsPattern("persistent session( \\| [\\d.,]+ k/s \\(.*?\\)){3} \\| [\\d.]+ \\| 2.0");
     }
+
+    @Test
+    void checksAndMeasuresAQueueOnKafkaBesideKafkasOwnClients() {
+        StringWriter table = new StringWriter();
+
+        new CommandLine(new Comparison(new PrintWriter(table, true)))
+                .execute("--rounds=1", "--millis=100", "--only=^kafka, 128 B, 2");
+
+        assertThat(table.toString())
+                .containsPattern("kafka, 128 B, 2,000 in flight( \\| [\\d.,]+ k/s \\(.*?\\)){2} \\| [\\d.]+ \\| 0.70");
+    }
 }
