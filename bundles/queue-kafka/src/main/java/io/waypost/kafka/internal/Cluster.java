@@ -83,7 +83,7 @@ final class Cluster {
                 if (OWN.contains(key) || !PRODUCING.getOrDefault(key, text).equals(text)) {
                     throw ErrorCode.CONFIGURATION.because("%s is for the hub to set. Remove it.".formatted(key));
                 }
-                given.put(key.replace("\uFEFF", ""), text);
+                given.put(Settings.text(key).replace("\uFEFF", ""), text);
             }
         });
         if (!given.containsKey("bootstrap.servers")) {

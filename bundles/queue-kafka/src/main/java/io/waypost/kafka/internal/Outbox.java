@@ -11,7 +11,6 @@ import io.waypost.time.Threads;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -128,6 +127,7 @@ final class Outbox implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The receipt hears the outcome.
     private void send(List<Entry> entries, String onlyGroup, QueueProvider.Outcome outcome) {
         if (entries.isEmpty()) {
             outcome.stored();
@@ -137,7 +137,7 @@ final class Outbox implements AutoCloseable {
             Exception earlier = receipt.failure();
             try {
                 if (earlier == null) {
-                    Future<?> unused = producer.send(codec.write(lastTopic, entry, onlyGroup), receipt);
+                    producer.send(codec.write(lastTopic, entry, onlyGroup), receipt);
                 } else {
                     receipt.onCompletion(null, earlier);
                 }
