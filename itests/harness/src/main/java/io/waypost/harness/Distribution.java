@@ -11,13 +11,21 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An unpacked Karaf, with free ports and no remote repository, driven through its own scripts. */
 public final class Distribution implements AutoCloseable {
+
+    private static final int LOWEST_PORT = 10_000;
+    private static final int LOWEST_SYSTEM_PORT = 32_768;
+    private static final Set<Integer> GIVEN_PORTS = ConcurrentHashMap.newKeySet();
 
     private final Path home;
     private final int helloPort = freePort();
@@ -52,11 +60,20 @@ public final class Distribution implements AutoCloseable {
         return Path.of(System.getProperty("waypost.archive"));
     }
 
+    /** Never the same one twice, and none from the range where the system picks, since its user binds it only seconds later. */
     public static int freePort() {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+        return ThreadLocalRandom.current()
+                .ints(1000, LOWEST_PORT, LOWEST_SYSTEM_PORT)
+                .filter(port -> GIVEN_PORTS.add(port) && isFree(port))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return socket.isBound();
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            return false;
         }
     }
 
@@ -177,7 +194,11 @@ public final class Distribution implements AutoCloseable {
 
     /** Runs commands in Karaf's shell, waiting for its SSH server if need be. */
     public Program.Result shell(String... commands) {
-        return Program.run(script("client", "-b", "-r", "60", "-d", "1"), String.join("\n", commands));
+        Supplier<Program.Result> client =
+                () -> Program.run(script("client", "-b", "-r", "60", "-d", "1"), String.join("\n", commands));
+        Program.Result first = client.get();
+        // The client says so only before it has logged in, so no command has run.
+        return first.err().strip().equals("Session is closed") ? client.get() : first;
     }
 
     /** Has this hub dial another, as a new user of that one, and returns what the shell says. */
