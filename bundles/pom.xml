@@ -27,6 +27,7 @@
     <module>overlay</module>
     <module>mqtt</module>
     <module>event-admin</module>
+    <module>console</module>
     <module>multicast-hello</module>
     <module>stage-manager</module>
     <module>client</module>

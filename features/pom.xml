@@ -81,6 +81,11 @@
     </dependency>
     <dependency>
       <groupId>io.waypost</groupId>
+      <artifactId>waypost-console</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waypost</groupId>
       <artifactId>waypost-multicast-hello</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -183,6 +188,11 @@
                   <file>src/main/config/io.waypost.events.cfg</file>
                   <type>cfg</type>
                   <classifier>events</classifier>
+                </artifact>
+                <artifact>
+                  <file>src/main/config/io.waypost.console.cfg</file>
+                  <type>cfg</type>
+                  <classifier>console</classifier>
                 </artifact>
                 <artifact>
                   <file>src/main/config/io.waypost.hello.cfg</file>

@@ -16,7 +16,7 @@
   <properties>
     <bundle.name>io.waypost.broker</bundle.name>
     <waypost.part>broker</waypost.part>
-    <waypost.ownImports>io.waypost.broker;${waypost.sameMinor}</waypost.ownImports>
+    <waypost.ownImports>io.waypost.broker;io.waypost.broker.trace;${waypost.sameMinor}</waypost.ownImports>
   </properties>
 
   <dependencies>

@@ -11,6 +11,7 @@
     <feature version="${project.version}">waypost-overlay</feature>
     <feature version="${project.version}">waypost-mqtt</feature>
     <feature version="${project.version}">waypost-event-admin</feature>
+    <feature version="${project.version}">waypost-console</feature>
     <feature version="${project.version}">waypost-multicast-hello</feature>
     <feature version="${project.version}">waypost-stage-manager</feature>
     <feature version="${project.version}">waypost-client</feature>
@@ -105,6 +106,12 @@
     <feature version="${project.version}">waypost-client</feature>
     <configfile finalname="${karaf.etc}/io.waypost.events.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/events</configfile>
     <bundle start-level="60">mvn:io.waypost/waypost-event-admin/${project.version}</bundle>
+  </feature>
+
+  <feature name="waypost-console" version="${project.version}" description="The web page, the HTTP API, metrics and health">
+    <feature version="${project.version}">waypost-client</feature>
+    <configfile finalname="${karaf.etc}/io.waypost.console.cfg">mvn:io.waypost/waypost-features/${project.version}/cfg/console</configfile>
+    <bundle start-level="59">mvn:io.waypost/waypost-console/${project.version}</bundle>
   </feature>
 
   <feature name="waypost-multicast-hello" version="${project.version}" description="Announces the hub">

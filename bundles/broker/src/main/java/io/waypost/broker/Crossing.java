@@ -1,7 +1,11 @@
 package io.waypost.broker;
 
+import io.waypost.broker.trace.HubTrace;
+import io.waypost.broker.trace.Probe;
 import io.waypost.dispatcher.Request;
 import io.waypost.topic.TopicName;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** Takes publications to the other hubs that want them, and hears what this one wants. Any thread may call it. */
@@ -21,4 +25,7 @@ public interface Crossing {
 
     /** Hears of one subscription more, or with -1 of one less. It is called under a lock. */
     void wanted(Want want, int change);
+
+    /** Says what would become of a publication on each other hub. Not for an I/O thread. */
+    CompletableFuture<List<HubTrace>> trace(Probe probe);
 }

@@ -1,6 +1,8 @@
 package io.waypost.broker;
 
 import io.waypost.WaypostException;
+import io.waypost.broker.trace.Findings;
+import io.waypost.broker.trace.Probe;
 import io.waypost.dispatcher.Answerable;
 import io.waypost.dispatcher.Request;
 import io.waypost.queued.BoundTopics;
@@ -42,4 +44,11 @@ public interface Keeper {
      * @throws WaypostException to refuse the publication
      */
     Claim claim(Request request, TopicName topic, byte[] bytes, int from, int to);
+
+    /**
+     * Adds what would become of a publication at each binding. It may block.
+     *
+     * @throws WaypostException if {@link #claim} would
+     */
+    void trace(Probe probe, Findings findings);
 }

@@ -9,6 +9,7 @@ import io.waypost.cli.internal.ClientList;
 import io.waypost.cli.internal.Discover;
 import io.waypost.cli.internal.HubVerbs;
 import io.waypost.cli.internal.Listen;
+import io.waypost.cli.internal.LossList;
 import io.waypost.cli.internal.Pub;
 import io.waypost.cli.internal.Put;
 import io.waypost.cli.internal.QueueListings;
@@ -23,6 +24,7 @@ import io.waypost.cli.internal.Sub;
 import io.waypost.cli.internal.SubscriptionList;
 import io.waypost.cli.internal.Take;
 import io.waypost.cli.internal.Tell;
+import io.waypost.cli.internal.Trace;
 import io.waypost.cli.internal.TryFilter;
 import io.waypost.cli.internal.Who;
 import io.waypost.text.Printable;
@@ -78,6 +80,8 @@ public final class Verbs {
                 Status::new,
                 ClientList::new,
                 ClientDisconnect::new,
+                LossList::new,
+                Trace::new,
                 SubscriptionList::new,
                 ActionList::new,
                 StageVerbs.Start::new,

@@ -7,6 +7,7 @@ import io.waypost.queued.QueueSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -55,6 +56,13 @@ public interface MessageQueue extends Taking {
 
     /** The queue in which this one's dead letters are. */
     MessageQueue deadLetters();
+
+    /**
+     * Moves its oldest dead letters that match back to its tail, and returns how many there were. It needs the rule {@code call queue-replay}.
+     *
+     * @param progress hears the count so far, now and then
+     */
+    long replay(Filter filter, long most, LongConsumer progress);
 
     /** Stops deliveries, and goes on accepting. Only a bundle's client may. Returns whether it was running. */
     boolean pause();

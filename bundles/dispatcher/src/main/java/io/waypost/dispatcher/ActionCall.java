@@ -1,5 +1,6 @@
 package io.waypost.dispatcher;
 
+import io.waypost.dispatcher.access.Permissions;
 import io.waypost.message.Message;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -25,4 +26,13 @@ public interface ActionCall {
 
     /** Gives the future this much more than the handler time-out. */
     void allow(Duration more);
+
+    int maxTopicBytes();
+
+    /**
+     * What another user may do now.
+     *
+     * @throws WaypostException if there is no such user
+     */
+    Permissions permissionsOf(String user);
 }

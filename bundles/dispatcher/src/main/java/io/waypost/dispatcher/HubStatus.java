@@ -12,6 +12,12 @@ public interface HubStatus {
     /** What the {@code identify} action answers. */
     Message identity();
 
+    /** Whether every installed part is running. */
+    boolean isReady();
+
+    /** Whether the hub's timers, which visit every connection, have run in the last 30 s. If not, only a restart helps. */
+    boolean isAlive();
+
     /** What the {@code status} action answers. */
     Message report();
 

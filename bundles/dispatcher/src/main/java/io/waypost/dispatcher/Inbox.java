@@ -11,5 +11,8 @@ public interface Inbox {
     /** Sorts inboxes so that those of one session are together. */
     long order();
 
+    /** Whether what is delivered to it just now is skipped, because its listener is too slow. */
+    boolean isShed();
+
     void release();
 }

@@ -24,6 +24,11 @@ public interface StatusSource {
         return Map.of();
     }
 
+    /** How many messages it has dropped since it started, by cause. The causes are a fixed few, such as {@code disk_full}. */
+    default Map<String, Long> dropped() {
+        return Map.of();
+    }
+
     /** What the operator should put right, a sentence each. */
     default List<String> problems() {
         return List.of();

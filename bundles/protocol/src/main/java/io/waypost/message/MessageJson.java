@@ -61,8 +61,18 @@ public final class MessageJson {
         return text.toString(UTF_8);
     }
 
-    /** Writes the message's fields into an object that the caller has started. */
-    public static void writeFields(JsonGenerator json, Message message) throws IOException {
+    /** Writes the message as an object, in which those fields come first. */
+    public static void writeObject(JsonGenerator json, Message message, Map<String, Object> fields) throws IOException {
+        json.writeStartObject();
+        for (Map.Entry<String, Object> field : fields.entrySet()) {
+            json.writeFieldName(field.getKey());
+            writeValue(json, field.getValue());
+        }
+        writeFields(json, message);
+        json.writeEndObject();
+    }
+
+    private static void writeFields(JsonGenerator json, Message message) throws IOException {
         if (message.stamp().isPresent()) {
             Stamp stamp = message.stamp().get();
             json.writeObjectFieldStart("sender");
@@ -114,9 +124,7 @@ public final class MessageJson {
     static String toText(Message message) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = JSON.createGenerator(text)) {
-            json.writeStartObject();
-            writeFields(json, message);
-            json.writeEndObject();
+            writeObject(json, message, Map.of());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -14,6 +14,8 @@ import io.waypost.bytes.ByteWriter;
  * SPEAKER = 0  user:text  name:text  address:text
  * BOUNCE  = 0  address:text  code:varint  reason:text  [ target:text  message ]
  * VIA     = 0  { hub:text }
+ * TRACE   = id:varint  GOING  search:text  topic:text  message
+ *         | id:varint  STOPPED or HIDDEN  reason:text
  * </pre>
  */
 public final class HubFrames {
@@ -35,6 +37,15 @@ public final class HubFrames {
 
     /** The hubs that the frames which follow have passed. */
     public static final int VIA = 49;
+
+    /** Asks what would become of a publication. A hub on the way that would stop it leaves only its reason. */
+    public static final int TRACE = 51;
+
+    /** How far a TRACE has come. One that is hidden has met a link that passes the publication, but no trace. */
+    public static final int GOING = 0;
+
+    public static final int STOPPED = 1;
+    public static final int HIDDEN = 2;
 
     /** The count at the end of a report of MISSED, if anything else may be missing too. */
     public static final long UNCOUNTED = -1;

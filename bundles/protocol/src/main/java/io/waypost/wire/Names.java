@@ -11,6 +11,8 @@ public final class Names {
     public static final String ACTION_LIST = "action-list";
     public static final String CLIENT_LIST = "client-list";
     public static final String CLIENT_DISCONNECT = "client-disconnect";
+    public static final String LOSS_LIST = "loss-list";
+    public static final String TRACE = "trace";
     public static final String SUBSCRIPTION_LIST = "subscription-list";
     public static final String SUBSCRIPTION_SUSPEND = "subscription-suspend";
     public static final String SUBSCRIPTION_RESUME = "subscription-resume";

@@ -52,6 +52,7 @@ public final class Distribution implements AutoCloseable {
         set("org.ops4j.pax.url.mvn", "org.ops4j.pax.url.mvn.localRepository", home.resolve("empty-repository"));
         set("io.waypost.dispatcher", "listeners", "ka:127.0.0.1:0");
         set("io.waypost.mqtt", "listeners", "tcp:127.0.0.1:0");
+        set("io.waypost.console", "listeners", "tcp:127.0.0.1:0");
         set("io.waypost.hello", "port", helloPort);
     }
 
@@ -157,6 +158,10 @@ public final class Distribution implements AutoCloseable {
 
     public int mqttPort() {
         return Integer.parseInt(addresses("mqtt").get(0).replaceFirst(".*:", ""));
+    }
+
+    public String consoleUrl() {
+        return addresses("console").getFirst().replace("tcp:", "http://").replace("tls:", "https://") + "/";
     }
 
     public List<String> addresses(String protocol) {

@@ -46,6 +46,7 @@ class ArchitectureTest {
             Map.entry("broker", List.of("dispatcher", "store")),
             Map.entry("mqtt", List.of("dispatcher", "store")),
             Map.entry("events", List.of("dispatcher", "client")),
+            Map.entry("console", List.of("dispatcher", "client")),
             Map.entry("siena", List.of("dispatcher", "broker")),
             Map.entry("store", List.of("dispatcher")),
             Map.entry("queue", List.of("dispatcher", "broker", "store")),

@@ -150,7 +150,7 @@ class BackPressureTest {
         Recorder control = Recorder.on(client, "control");
         CompletableFuture<Void> bulk =
                 CompletableFuture.runAsync(() -> Numbered.publish(hub.connect("bulk"), "bulk", 40_000, KIB));
-        await().until(() -> hub.dispatcher.roster().describe().stream()
+        await().until(() -> hub.dispatcher.status().connections().stream()
                 .anyMatch(row -> row.get("slowed").equals(true)));
 
         assertThat(client.publishConfirmed("control", Message.ofText("stop")).join())

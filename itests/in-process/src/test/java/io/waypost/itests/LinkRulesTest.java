@@ -76,7 +76,7 @@ class LinkRulesTest {
         other.publish("public/news", Message.ofText("shown"));
 
         assertThat(Stream.generate(atNorth::nextText).limit(3)).containsExactly("forged", "real", "shown");
-        assertThat(hq.status().group("parts").group("overlay").integer("stoppedAtLinks"))
+        assertThat(hq.status().group("losses").group("dropped").integer("stopped_at_link"))
                 .isPositive();
     }
 

@@ -189,7 +189,7 @@ class MqttMessagesTest extends MqttClients {
 
         assertThat(small.next().text()).isEqualTo("fits");
         assertThat(large.next().text().length()).isEqualTo(9_000_000);
-        assertThat(hub.mqtt.figures()).containsEntry("mqttWithheld", 2L);
+        assertThat(hub.mqtt.dropped()).containsEntry("mqtt_too_large", 2L);
     }
 
     @Test

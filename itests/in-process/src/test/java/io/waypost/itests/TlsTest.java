@@ -13,13 +13,17 @@ import io.waypost.harness.Program;
 import io.waypost.message.Message;
 import io.waypost.transport.Pem;
 import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.KeyStore;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -115,6 +119,27 @@ class TlsTest {
         assertThat(failureOf(() -> ann("first").connect(byNumber)))
                 .hasMessageContaining("not trusted for this host")
                 .hasMessageContaining("127.0.0.1");
+    }
+
+    @Test
+    void theConsoleServesHttpsWithTheHubsCertificateOfTheMoment() throws Exception {
+        Web web = new Web(hub);
+        web.console.configure(Map.of("listeners", "tls:localhost:0"));
+        Function<String, Integer> statusTrusting = name -> {
+            try (HttpClient client = HttpClient.newBuilder()
+                    .sslContext(Pem.context(null, pem(name)))
+                    .build()) {
+                return client.sendAsync(
+                                web.request("ann", "api/status").build(), HttpResponse.BodyHandlers.discarding())
+                        .handle((response, failure) -> failure == null ? response.statusCode() : 0)
+                        .join();
+            }
+        };
+        assertThat(Stream.of("first", "second").map(statusTrusting)).containsExactly(200, 0);
+
+        install("second");
+
+        await().until(() -> statusTrusting.apply("second") == 200);
     }
 
     @Test

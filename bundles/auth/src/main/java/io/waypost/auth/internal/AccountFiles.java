@@ -229,15 +229,9 @@ final class AccountFiles implements Accounts {
 
     @Override
     public Decision decide(String user, Operation operation, TopicPattern name) {
-        String bundlePrefix = Principal.BUNDLE + ":";
-        Set<String> roles;
-        if (user.equals(Principal.ANONYMOUS)) {
-            roles = Principal.anonymous().roles();
-        } else if (user.startsWith(bundlePrefix)) {
-            roles = Principal.bundle(user.substring(bundlePrefix.length())).roles();
-        } else {
-            roles = require(user).roles();
-        }
+        Principal principal = Principal.named(user);
+        Set<String> roles =
+                principal.kind() == Principal.Kind.ACCOUNT ? require(user).roles() : principal.roles();
         return grantsOf(user, roles, Optional.empty()).decide(operation, name);
     }
 }

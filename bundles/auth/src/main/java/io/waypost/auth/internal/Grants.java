@@ -36,6 +36,13 @@ final class Grants implements Permissions {
         return allows(operation, TopicName.of(pattern.text())) ? Reach.ALL : Reach.NONE;
     }
 
+    @Override
+    public Optional<String> ruleFor(Operation operation, TopicName name) {
+        return decide(operation, new TopicPattern(name.toString())).rules().stream()
+                .map(Rule::toString)
+                .findFirst();
+    }
+
     Accounts.Decision decide(Operation operation, TopicPattern pattern) {
         List<RuleSet.Bound> relevant = Stream.of(sets)
                 .flatMap(set -> set.rules(operation).stream())

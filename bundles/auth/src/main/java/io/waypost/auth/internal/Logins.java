@@ -167,7 +167,7 @@ final class Logins implements Authenticator, AutoCloseable {
     Principal lasting(Principal principal) {
         boolean hasAccount = principal.kind() == Principal.Kind.PASSWORD
                 && !principal.proof().startsWith(FOREIGN_PROOF);
-        return hasAccount ? new Principal(principal.user(), Principal.Kind.ACCOUNT, Set.of(), "") : principal;
+        return hasAccount ? Principal.named(principal.user()) : principal;
     }
 
     private Account accountOf(Principal principal) {

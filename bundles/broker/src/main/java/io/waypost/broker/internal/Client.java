@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** What the broker keeps for one session. */
@@ -85,6 +86,15 @@ final class Client {
     synchronized long setSuspended(long id, boolean suspended) {
         Entry entry = id == (int) id ? entries.get((int) id) : null;
         return entry == null ? 0 : entry.route().setSuspended(entry.id(), suspended);
+    }
+
+    /** Its place among the clients, if it has a subscription. */
+    synchronized OptionalLong order() {
+        return entries.values().stream().mapToLong(entry -> entry.route().order).findFirst();
+    }
+
+    synchronized Optional<Entry> entry(int id) {
+        return Optional.ofNullable(entries.get(id));
     }
 
     synchronized List<Entry> snapshot() {

@@ -2,6 +2,8 @@ package io.waypost.broker.internal;
 
 import io.waypost.ErrorCode;
 import io.waypost.broker.Keeper;
+import io.waypost.broker.trace.Findings;
+import io.waypost.broker.trace.Probe;
 import io.waypost.dispatcher.Request;
 import io.waypost.queued.BoundTopics;
 import io.waypost.text.Printable;
@@ -51,13 +53,27 @@ final class Keeping {
         if (!request.isOffloaded()) {
             return Keeper.Claim.OFFLOAD;
         }
-        if (Files.notExists(file.file())) {
-            reread();
-            return Keeper.Claim.NONE;
+        checkGoneForGood(topic);
+        return Keeper.Claim.NONE;
+    }
+
+    void trace(Probe probe, Findings findings) {
+        Keeper current = keeper;
+        if (current != null && current.isReady()) {
+            current.trace(probe, findings);
+        } else if (bound.match(probe.topicName(), pattern -> 1) != 0) {
+            checkGoneForGood(probe.topicName());
         }
-        throw ErrorCode.UNAVAILABLE.because(
-                "A queue is bound to %s, and the hub's queues are not running. See waypost:status. If they are gone for good, delete etc/%s."
-                        .formatted(
-                                Printable.quote(topic.toString()), file.file().getFileName()));
+    }
+
+    private void checkGoneForGood(TopicName topic) {
+        if (!Files.notExists(file.file())) {
+            throw ErrorCode.UNAVAILABLE.because(
+                    "A queue is bound to %s, and the hub's queues are not running. See waypost:status. If they are gone for good, delete etc/%s."
+                            .formatted(
+                                    Printable.quote(topic.toString()),
+                                    file.file().getFileName()));
+        }
+        reread();
     }
 }

@@ -52,6 +52,11 @@ final class Publishing {
         echo = enabled;
     }
 
+    /** Whether its own client's publications take that route. */
+    boolean echoes(Route route) {
+        return route.echo && echo;
+    }
+
     boolean publish(Request request, ByteReader frame, Hooks hooks) {
         if (hooks.seePublications() && !request.isOffloaded()) {
             return false;
@@ -182,9 +187,7 @@ final class Publishing {
             for (; next < total && routes[next].order == first.order; next++) {
                 Route route = routes[next];
                 int id = route.id == Route.IN_INDEX ? matches.filteredId(filtered++) : route.id;
-                if ((route.client != sender || (route.echo && echo))
-                        && route.mayRead(matches.topic)
-                        && !route.skips(id)) {
+                if ((route.client != sender || echoes(route)) && route.mayRead(matches.topic) && !route.skips(id)) {
                     if (route.tracker == null) {
                         ids[count++] = id;
                     } else {

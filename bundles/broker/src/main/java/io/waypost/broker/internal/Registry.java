@@ -106,11 +106,15 @@ final class Registry {
         return count;
     }
 
-    /** Every subscription, by client and inbox. */
+    /** Every subscription, by client and inbox. A reader that stops early pays only for the clients that it has reached. */
     Stream<Entry> all() {
-        return clients().stream()
-                .flatMap(client -> client.snapshot().stream())
-                .sorted(Comparator.comparing(Entry::route, Route.BY_INBOX));
+        List<Map.Entry<Long, Client>> ordered = clients().stream()
+                .flatMap(client -> client.order().stream().mapToObj(order -> Map.entry(order, client)))
+                .sorted(Map.Entry.comparingByKey())
+                .toList();
+        return ordered.stream()
+                .flatMap(each ->
+                        each.getValue().snapshot().stream().sorted(Comparator.comparing(Entry::route, Route.BY_INBOX)));
     }
 
     /** Those that would get a message on this topic, if it passed their filters. */

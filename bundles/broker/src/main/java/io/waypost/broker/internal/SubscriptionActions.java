@@ -2,6 +2,7 @@ package io.waypost.broker.internal;
 
 import io.waypost.dispatcher.ActionCall;
 import io.waypost.message.Message;
+import io.waypost.wire.Excerpt;
 import io.waypost.wire.Names;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -9,9 +10,6 @@ import java.util.stream.Stream;
 
 /** Lists subscriptions, and lets a client suspend and resume its own. */
 final class SubscriptionActions {
-
-    static final Set<String> NAMES =
-            Set.of(Names.SUBSCRIPTION_LIST, Names.SUBSCRIPTION_SUSPEND, Names.SUBSCRIPTION_RESUME);
 
     private final Registry registry;
 
@@ -25,6 +23,7 @@ final class SubscriptionActions {
 
     /** Narrows the list to a {@code client}, by name or address, or to those that a {@code topic} would reach. */
     private Message list(Message request) {
+        Excerpt excerpt = Excerpt.of(request);
         Stream<Entry> found = registry.all();
         if (request.has("topic")) {
             Set<Route> routes = registry.on(request.string("topic")).collect(Collectors.toSet());
@@ -35,7 +34,17 @@ final class SubscriptionActions {
             found = found.filter(entry -> wanted.equals(entry.session().name())
                     || wanted.equals(entry.session().address()));
         }
-        return Message.of("subscriptions", found.map(Entry::describe).toList());
+        return Message.of(
+                "subscriptions",
+                found.filter(entry -> excerpt.finds(
+                                entry.session().name(),
+                                entry.session().principal().user(),
+                                entry.pattern().text()))
+                        .limit(excerpt.count())
+                        .map(Entry::describe)
+                        .toList(),
+                "total",
+                registry.count());
     }
 
     /**

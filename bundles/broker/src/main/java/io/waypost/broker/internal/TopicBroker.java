@@ -30,6 +30,7 @@ import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Frames;
 import io.waypost.wire.HubFrames;
 import io.waypost.wire.Installation;
+import io.waypost.wire.Names;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,6 +68,7 @@ public final class TopicBroker
     private final Retained retained = new Retained();
     private final Recalling recalling = new Recalling(registry, retained);
     private final Publishing publishing;
+    private final Tracing tracing;
     private final Subscribing subscribing = new Subscribing(registry);
     private final SubscriptionActions actions = new SubscriptionActions(registry);
     private final Ranked<PublishInterceptor> interceptors = new Ranked<>();
@@ -84,6 +86,7 @@ public final class TopicBroker
     public TopicBroker(Installation installation, Map<String, Object> properties) {
         keeping = new Keeping(BoundTopics.of(installation));
         publishing = new Publishing(registry, keeping, retained);
+        tracing = new Tracing(registry, keeping, publishing);
         configure(properties);
     }
 
@@ -111,6 +114,7 @@ public final class TopicBroker
     @Override
     public void close() {
         registry.close();
+        tracing.close();
         for (Client client : registry.clients()) {
             if (!client.snapshot().isEmpty()) {
                 forget(client.session);
@@ -121,7 +125,8 @@ public final class TopicBroker
 
     @Override
     public Set<Integer> frameTypes() {
-        return Set.of(Frames.PUBLISH, Frames.SUBSCRIBE, Frames.UNSUBSCRIBE, Frames.RECALL, HubFrames.MISSED);
+        return Set.of(
+                Frames.PUBLISH, Frames.SUBSCRIBE, Frames.UNSUBSCRIBE, Frames.RECALL, HubFrames.MISSED, HubFrames.TRACE);
     }
 
     @Override
@@ -130,6 +135,10 @@ public final class TopicBroker
             return request.isOffloaded() && reportMissed(request, frame);
         }
         Hooks current = hooks;
+        if (type == HubFrames.TRACE) {
+            tracing.answer(request, frame, current);
+            return true;
+        }
         current.checkComplete();
         return switch (type) {
             case Frames.PUBLISH -> publishing.publish(request, frame, current);
@@ -153,12 +162,14 @@ public final class TopicBroker
 
     @Override
     public Set<String> actions() {
-        return SubscriptionActions.NAMES;
+        return Set.of(Names.SUBSCRIPTION_LIST, Names.SUBSCRIPTION_SUSPEND, Names.SUBSCRIPTION_RESUME, Names.TRACE);
     }
 
     @Override
     public CompletableFuture<Message> handle(ActionCall call) {
-        return CompletableFuture.completedFuture(actions.handle(call));
+        return call.action().equals(Names.TRACE)
+                ? tracing.trace(call, hooks)
+                : CompletableFuture.completedFuture(actions.handle(call));
     }
 
     @Override

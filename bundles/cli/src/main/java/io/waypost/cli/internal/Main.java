@@ -8,6 +8,7 @@ import io.waypost.cli.Terminal;
 import io.waypost.cli.TypedLines;
 import io.waypost.cli.Verb;
 import io.waypost.cli.Verbs;
+import io.waypost.cli.internal.demo.Demo;
 import io.waypost.client.Connector;
 import io.waypost.client.Hub;
 import io.waypost.client.Waypost;
@@ -93,7 +94,7 @@ public final class Main implements Terminal {
         CommandLine command = new CommandLine(this);
         List<Verb> verbs = Stream.concat(
                         Verbs.shared().stream().map(Supplier::get),
-                        Stream.of(new Work(), new Bench(), new Control(this::connectTo)))
+                        Stream.of(new Work(), new Bench(), new Demo(), new Control(this::connectTo)))
                 .toList();
         // Describing every verb to picocli takes longer than sending a message does.
         List<Verb> named = verbs.stream()

@@ -42,6 +42,13 @@ abstract class MessageVerb implements Verb {
                 .build();
     }
 
+    /** With more attributes, from a JSON object. */
+    Message toMessage(String event) {
+        return toMessage().toBuilder()
+                .attributes(MessageJson.readAttributes(event.getBytes(UTF_8)))
+                .build();
+    }
+
     static Map<String, @Nullable Object> parse(List<String> attributes) {
         Map<String, @Nullable Object> parsed = new HashMap<>();
         for (String attribute : attributes) {

@@ -57,7 +57,7 @@ final class Printer implements Flushable {
             bytes(message.body());
             return;
         }
-        writeObject(generator, message, fields);
+        MessageJson.writeObject(generator, message, fields);
         generator.writeRaw('\n');
     }
 
@@ -87,17 +87,6 @@ final class Printer implements Flushable {
         return count;
     }
 
-    private static void writeObject(JsonGenerator json, Message message, Map<String, Object> fields)
-            throws IOException {
-        json.writeStartObject();
-        for (Map.Entry<String, Object> field : fields.entrySet()) {
-            json.writeFieldName(field.getKey());
-            MessageJson.writeValue(json, field.getValue());
-        }
-        MessageJson.writeFields(json, message);
-        json.writeEndObject();
-    }
-
     /** Writes a line for each event's body, or one line of JSON for them all. */
     void match(List<Delivery> events) throws IOException {
         if (generator == null) {
@@ -109,7 +98,7 @@ final class Printer implements Flushable {
         generator.writeStartObject();
         generator.writeArrayFieldStart("events");
         for (Delivery event : events) {
-            writeObject(generator, event.message(), Map.of("topic", event.topic()));
+            MessageJson.writeObject(generator, event.message(), Map.of("topic", event.topic()));
         }
         generator.writeEndArray();
         generator.writeEndObject();

@@ -7,6 +7,7 @@ import io.waypost.client.Hub;
 import io.waypost.message.Message;
 import io.waypost.queued.DeadLetter;
 import io.waypost.queued.Entry;
+import io.waypost.queued.EntryJson;
 import io.waypost.queued.QueueNames;
 import io.waypost.queued.QueueSettings;
 import java.io.IOException;

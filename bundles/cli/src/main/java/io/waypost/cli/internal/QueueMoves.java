@@ -9,9 +9,9 @@ import io.waypost.cli.Draft;
 import io.waypost.cli.Progress;
 import io.waypost.cli.Terminal;
 import io.waypost.client.Hub;
-import io.waypost.message.Message;
 import io.waypost.message.MessageLimits;
 import io.waypost.queued.Entry;
+import io.waypost.queued.EntryJson;
 import io.waypost.queued.QueueNames;
 import io.waypost.wire.Frames;
 import java.io.IOException;
@@ -19,7 +19,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -58,36 +57,8 @@ public final class QueueMoves {
         @Override
         void run(Terminal terminal, Hub hub) throws IOException {
             queue = QueueNames.sourceOf(queue);
-            String filter = where == null ? "" : Sub.filterOf(where).toString();
             Progress progress = new Progress(terminal, "Replayed %d messages so far...");
-            Message step = Message.of("next", 0, "end", Long.MAX_VALUE);
-            long moved = 0;
-            try {
-                do {
-                    step = ask(
-                            hub,
-                            QueueNames.REPLAY,
-                            Map.of(
-                                    "filter",
-                                    filter,
-                                    "next",
-                                    step.integer("next"),
-                                    "end",
-                                    step.integer("end"),
-                                    "count",
-                                    count - moved));
-                    moved += step.integer("count");
-                    progress.show(moved);
-                } while (step.integer("next") < step.integer("end") && moved < count);
-            } catch (WaypostException e) {
-                throw moved == 0
-                        ? e
-                        : e.code()
-                                .because(
-                                        "Replayed %s, and the rest stay dead. %s"
-                                                .formatted(messages(moved), e.getMessage()),
-                                        e);
-            }
+            long moved = hub.queue(queue).replay(Sub.filterOf(where), count, progress::show);
             say(terminal, "Replayed %2$s to the queue %1$s.", messages(moved));
         }
     }

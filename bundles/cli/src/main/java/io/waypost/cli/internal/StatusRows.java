@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a status report into words, as rows of a label and a value. */
@@ -27,6 +28,7 @@ final class StatusRows {
             });
         }
         addMemory(status);
+        addLosses(status.group("losses"));
         for (Message shed : status.groups("shed")) {
             add(
                     "Shed",
@@ -102,6 +104,17 @@ final class StatusRows {
                                 memory.integer("allocatedBytes") >> 20,
                                 memory.integer("freeBytes") >> 20,
                                 memory.integer("availableBytes") >> 20));
+    }
+
+    private void addLosses(Message losses) {
+        for (String kind : losses.attributes().keySet()) {
+            addUnlessEmpty(
+                    kind.equals("shed") ? "Shed by cause" : label(kind),
+                    losses.group(kind).attributes().entrySet().stream()
+                            .filter(cause -> !Objects.equals(cause.getValue(), 0L))
+                            .map(cause -> cause.getKey() + " " + cause.getValue())
+                            .toList());
+        }
     }
 
     private void addSettings(String prefix, Message settings) {

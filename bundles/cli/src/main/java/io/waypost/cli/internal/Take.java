@@ -6,6 +6,7 @@ import io.waypost.client.Hub;
 import io.waypost.client.Job;
 import io.waypost.client.Taking;
 import io.waypost.message.Message;
+import io.waypost.queued.EntryJson;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;

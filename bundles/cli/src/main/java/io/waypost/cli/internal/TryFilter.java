@@ -1,13 +1,10 @@
 package io.waypost.cli.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.waypost.ErrorCode;
 import io.waypost.cli.Report;
 import io.waypost.cli.Terminal;
 import io.waypost.filter.Filter;
 import io.waypost.message.Message;
-import io.waypost.message.MessageJson;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -39,9 +36,7 @@ public final class TryFilter extends MessageVerb {
 
     @Override
     public void run(Terminal terminal) throws IOException {
-        Message message = toMessage().toBuilder()
-                .attributes(MessageJson.readAttributes(event.getBytes(UTF_8)))
-                .build();
+        Message message = toMessage(event);
         List<Map<String, String>> failures = Filter.parse(filter).mismatches(message).stream()
                 .map(mismatch -> Map.of("fails", mismatch.part().toString(), "because", mismatch.reason()))
                 .toList();

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A queue's name, and what can be asked of the hub about it. */
@@ -105,6 +106,34 @@ final class ClientQueue extends ClientTaking implements MessageQueue {
     @Override
     public MessageQueue deadLetters() {
         return client.queue(QueueNames.deadLettersOf(name));
+    }
+
+    @Override
+    public long replay(Filter filter, long most, LongConsumer progress) {
+        Message step = Message.of("next", 0, "end", Long.MAX_VALUE);
+        long moved = 0;
+        try {
+            do {
+                step = ask(
+                        QueueNames.REPLAY,
+                        Map.of(
+                                "filter",
+                                Wish.textOf(filter),
+                                "next",
+                                step.integer("next"),
+                                "end",
+                                step.integer("end"),
+                                "count",
+                                most - moved));
+                moved += step.integer("count");
+                progress.accept(moved);
+            } while (step.integer("next") < step.integer("end") && moved < most);
+        } catch (WaypostException e) {
+            throw moved == 0
+                    ? e
+                    : e.code().because("Replayed %d, and the rest stay dead. %s".formatted(moved, e.getMessage()), e);
+        }
+        return moved;
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.waypost.dispatcher.access;
 
 import io.waypost.topic.TopicName;
 import io.waypost.topic.TopicPattern;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** One principal's permissions at one time. Immutable, and called on I/O threads. */
@@ -35,4 +36,9 @@ public interface Permissions {
     boolean allows(Operation operation, TopicName name);
 
     Reach reach(Operation operation, TopicPattern pattern);
+
+    /** The rule that allows or denies it, in words. There is none if it is denied for want of one. Not for an I/O thread. */
+    default Optional<String> ruleFor(Operation operation, TopicName name) {
+        return Optional.empty();
+    }
 }

@@ -51,6 +51,16 @@ public record Principal(String user, Kind kind, Set<String> roles, String proof)
         return new Principal(ANONYMOUS, Kind.ANONYMOUS, Set.of(ANONYMOUS), "");
     }
 
+    /** Who an operator means by a name: {@code anonymous}, {@code bundle:<symbolic name>}, or else an account. */
+    public static Principal named(String user) {
+        if (user.equals(ANONYMOUS)) {
+            return anonymous();
+        }
+        return user.startsWith(BUNDLE + ":")
+                ? bundle(user.substring(BUNDLE.length() + 1))
+                : new Principal(user, Kind.ACCOUNT, Set.of(), "");
+    }
+
     /** What a {@link LoginInterceptor} lets a client in as. */
     public static Principal issued(String user, Set<String> roles) {
         return new Principal(user, Kind.ISSUED, roles, "");

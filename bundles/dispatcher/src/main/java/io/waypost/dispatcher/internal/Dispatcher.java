@@ -11,6 +11,7 @@ import io.waypost.dispatcher.internal.listen.ListenerSpec;
 import io.waypost.dispatcher.internal.listen.Listeners;
 import io.waypost.dispatcher.internal.listen.Pipe;
 import io.waypost.dispatcher.internal.listen.ServerTls;
+import io.waypost.dispatcher.internal.listen.Sockets;
 import io.waypost.dispatcher.internal.session.Exchange;
 import io.waypost.dispatcher.internal.session.Limits;
 import io.waypost.dispatcher.internal.session.Roster;
@@ -85,9 +86,9 @@ public final class Dispatcher implements StatusSource, LocalTransport {
         DispatcherConfig config = settings.apply(properties);
         exchange = new Exchange(transport, keys.pair(), version, limits(config, keys), this::isReady);
         status = new StatusReport(exchange, this, installedParts);
-        listeners = new Listeners(transport, installation.addresses(), tls, exchange::accept);
+        listeners = new Listeners(installation.addresses(), tls, new Sockets(transport, exchange::accept));
         gateways = new GatewayPorts(transport, installation, exchange, tls);
-        extensions().actions.putLast(new HubActions(status, extensions().actions, sessions()));
+        extensions().actions.putLast(new HubActions(status, exchange, sessions()));
         apply(config);
         housekeeping.every(FileWatch.PERIOD, this::poll);
     }
@@ -99,7 +100,7 @@ public final class Dispatcher implements StatusSource, LocalTransport {
     }
 
     private boolean isReady() {
-        return status.missingParts().isEmpty();
+        return status.isReady();
     }
 
     private static void checkName(String name) {

@@ -8,6 +8,7 @@ import io.waypost.dispatcher.gateway.Visit;
 import io.waypost.dispatcher.internal.listen.ListenerSpec;
 import io.waypost.dispatcher.internal.listen.Listeners;
 import io.waypost.dispatcher.internal.listen.ServerTls;
+import io.waypost.dispatcher.internal.listen.Sockets;
 import io.waypost.dispatcher.internal.session.Exchange;
 import io.waypost.text.Printable;
 import io.waypost.transport.Address;
@@ -49,12 +50,23 @@ final class GatewayPorts implements Gateways {
 
     @Override
     public Ports open(String protocol, Acceptor acceptor) {
-        Listeners listeners = new Listeners(
-                transport,
-                installation.etc().resolve("waypost-%s.addresses".formatted(protocol)),
-                tls,
-                (socket, type, anonymous) -> acceptor.accept(
-                        socket, interpreter -> exchange.acceptGuest(protocol, socket, anonymous, interpreter)));
+        return open(
+                protocol,
+                new Sockets(
+                        transport,
+                        (socket, type, anonymous) -> acceptor.accept(
+                                socket,
+                                interpreter -> exchange.acceptGuest(protocol, socket, anonymous, interpreter))));
+    }
+
+    @Override
+    public Ports openOwn(String protocol, Binder binder) {
+        return open(protocol, (address, socket, engines, anonymous) -> binder.bind(socket, engines));
+    }
+
+    private Ports open(String protocol, Listeners.Opener opener) {
+        Listeners listeners =
+                new Listeners(installation.etc().resolve("waypost-%s.addresses".formatted(protocol)), tls, opener);
         open.add(listeners);
         return new Ports() {
             @Override

@@ -165,8 +165,8 @@ public final class Bridge implements StatusSource, AutoCloseable {
     }
 
     @Override
-    public Map<String, Object> figures() {
-        return lost.sum() == 0 ? Map.of() : Map.of("eventsLost", lost.sum());
+    public Map<String, Long> dropped() {
+        return Map.of("event_admin", lost.sum());
     }
 
     @Override

@@ -154,6 +154,11 @@ public final class Mqtt implements ActionHandler, StatusSource, AutoCloseable {
     }
 
     @Override
+    public Map<String, Long> dropped() {
+        return Optional.ofNullable(conversations).map(Conversations::dropped).orElse(Map.of());
+    }
+
+    @Override
     public List<String> problems() {
         return Stream.of(
                         settings.problems().stream(),

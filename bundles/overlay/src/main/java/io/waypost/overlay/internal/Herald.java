@@ -2,9 +2,12 @@ package io.waypost.overlay.internal;
 
 import io.waypost.broker.Crossing;
 import io.waypost.broker.Want;
+import io.waypost.broker.trace.HubTrace;
+import io.waypost.broker.trace.Probe;
 import io.waypost.dispatcher.Request;
 import io.waypost.overlay.internal.mesh.Loading;
 import io.waypost.overlay.internal.mesh.Mesh;
+import io.waypost.overlay.internal.mesh.Scouting;
 import io.waypost.overlay.internal.routing.Summary;
 import io.waypost.peer.PresenceChange;
 import io.waypost.time.Threads;
@@ -14,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -58,6 +62,11 @@ final class Herald implements Crossing, AutoCloseable {
                 ? ((Loading) request.shipment(mesh))
                         .publish(request.session().sender(), topic, bytes, from, to, !request.isOffloaded())
                 : 0;
+    }
+
+    @Override
+    public CompletableFuture<List<HubTrace>> trace(Probe probe) {
+        return new Scouting(mesh).trace(probe);
     }
 
     @Override

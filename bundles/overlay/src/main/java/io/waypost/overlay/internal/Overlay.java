@@ -238,6 +238,11 @@ public final class Overlay implements ActionHandler, StatusSource, AutoCloseable
     }
 
     @Override
+    public Map<String, Long> dropped() {
+        return epoch.mesh.view().dropped();
+    }
+
+    @Override
     public List<String> problems() {
         return Stream.of(
                         settings.problems(),

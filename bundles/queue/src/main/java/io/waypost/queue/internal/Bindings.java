@@ -29,7 +29,8 @@ final class Bindings implements BindingListener {
 
     private static final Logger LOG = LoggerFactory.getLogger(Bindings.class);
 
-    private static final Permissions NOTHING = Permissions.uniform(false);
+    /** Those of a creator who is gone, or may no longer put to the queue. */
+    static final Permissions NOTHING = Permissions.uniform(false);
 
     /** A binding, with what its creator may do now. */
     static final class Bound {
@@ -47,7 +48,7 @@ final class Bindings implements BindingListener {
             this.entry = wants.add(want(), this);
         }
 
-        private Want want() {
+        Want want() {
             return new Want(binding.pattern(), binding.filter());
         }
     }
@@ -80,6 +81,10 @@ final class Bindings implements BindingListener {
 
     Wants<Bound> wants() {
         return wants;
+    }
+
+    synchronized List<Bound> all() {
+        return List.copyOf(all.values());
     }
 
     synchronized Set<Want> asked() {

@@ -7,6 +7,7 @@ import io.waypost.queue.internal.engine.Management;
 import io.waypost.queue.internal.engine.Reports;
 import io.waypost.queue.internal.engine.Selector;
 import io.waypost.queued.QueueSettings;
+import io.waypost.wire.Excerpt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +28,8 @@ record EmbeddedHome(Engine engine) implements Home {
     }
 
     /** Each row reads its oldest message, so a long list takes several rounds, and holds up no consumer. */
-    @Override
-    public CompletableFuture<List<Map<String, Object>>> list(boolean mailboxes) {
-        return engine.call(queues -> queues.reports.names(mailboxes))
+    CompletableFuture<List<Map<String, Object>>> list(boolean mailboxes, Excerpt excerpt) {
+        return engine.call(queues -> queues.reports.names(mailboxes, excerpt))
                 .thenCompose(names -> describeAll(names, new ArrayList<>()));
     }
 

@@ -125,8 +125,7 @@ record ExternalHome(QueueProvider provider, Engine engine, Executor pool) implem
                 .thenCompose(queue -> engine.call(queues -> queues.mirrors.row(queue, provider.title())));
     }
 
-    @Override
-    public CompletableFuture<List<Map<String, Object>>> list(boolean mailboxes) {
+    CompletableFuture<List<Map<String, Object>>> list(boolean mailboxes) {
         return ask(() -> provider.list(mailboxes))
                 .thenCompose(all -> engine.call(queues -> all.stream()
                         .map(queue -> queues.mirrors.row(queue, provider.title()))

@@ -18,8 +18,6 @@ interface Home {
 
     CompletableFuture<Map<String, Object>> describe(Name name);
 
-    CompletableFuture<List<Map<String, Object>>> list(boolean mailboxes);
-
     /** A mailbox that nobody has told is empty. */
     CompletableFuture<Reports.Sheet> browse(Name name, String group, Selector selector, List<Long> cursor, long most);
 

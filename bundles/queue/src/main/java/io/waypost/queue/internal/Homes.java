@@ -6,6 +6,7 @@ import io.waypost.queue.QueueProvider;
 import io.waypost.queue.internal.engine.Engine;
 import io.waypost.queue.internal.engine.ExternalNames;
 import io.waypost.time.Threads;
+import io.waypost.wire.Excerpt;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ final class Homes implements AutoCloseable {
     private static final int THREADS = 16;
 
     private final Engine engine;
-    private final Home embedded;
+    private final EmbeddedHome embedded;
     private final ExecutorService pool = Threads.bounded("queue-provider", THREADS);
     private final Supplier<ExternalNames> names;
     private volatile @Nullable ExternalHome external;
@@ -74,7 +75,7 @@ final class Homes implements AutoCloseable {
     }
 
     Home of(Name name) {
-        return Objects.requireNonNullElse(externalOf(name), embedded);
+        return Objects.<Home>requireNonNullElse(externalOf(name), embedded);
     }
 
     /** Fails for an external queue, by naming what it lacks. */
@@ -85,20 +86,27 @@ final class Homes implements AutoCloseable {
         }
     }
 
-    /** By name. */
-    CompletableFuture<List<Map<String, Object>>> list(boolean mailboxes) {
+    /** By name. Where there are more than the excerpt takes, it has the deepest. */
+    CompletableFuture<List<Map<String, Object>>> list(boolean mailboxes, Excerpt excerpt) {
         ExternalHome home = external;
+        CompletableFuture<List<Map<String, Object>>> own = embedded.list(mailboxes, excerpt);
         return home == null
-                ? embedded.list(mailboxes)
-                : embedded.list(mailboxes)
-                        .thenCombineAsync(
-                                home.list(mailboxes),
-                                (own, others) -> Stream.concat(
-                                                own.stream(),
-                                                others.stream()
-                                                        .filter(row -> isExternal(new Name(nameOf(row), mailboxes))))
-                                        .sorted(Comparator.comparing(Homes::nameOf))
-                                        .toList());
+                ? own
+                : own.thenCombineAsync(
+                        home.list(mailboxes),
+                        (kept, others) -> Stream.concat(
+                                        kept.stream(),
+                                        others.stream()
+                                                .filter(row -> excerpt.finds(nameOf(row))
+                                                        && isExternal(new Name(nameOf(row), mailboxes))))
+                                .sorted(Comparator.comparingLong(Homes::depthOf).reversed())
+                                .limit(excerpt.count())
+                                .sorted(Comparator.comparing(Homes::nameOf))
+                                .toList());
+    }
+
+    private static long depthOf(Map<String, Object> row) {
+        return row.get("depth") instanceof Number depth ? depth.longValue() : 0;
     }
 
     private static String nameOf(Map<String, Object> row) {

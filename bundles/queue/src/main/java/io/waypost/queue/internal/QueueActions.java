@@ -20,6 +20,7 @@ import io.waypost.text.Printable;
 import io.waypost.text.Utf8;
 import io.waypost.topic.TopicName;
 import io.waypost.topic.TopicPattern;
+import io.waypost.wire.Excerpt;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -62,8 +63,8 @@ final class QueueActions {
         call.allow(Duration.ofMinutes(2));
         Message request = call.request();
         return switch (call.action()) {
-            case QueueNames.LIST -> answer("queues", homes.list(false));
-            case QueueNames.MAILBOX_LIST -> answer("mailboxes", homes.list(true));
+            case QueueNames.LIST -> answer("queues", homes.list(false, Excerpt.of(request)));
+            case QueueNames.MAILBOX_LIST -> answer("mailboxes", homes.list(true, Excerpt.of(request)));
             case QueueNames.MAILBOX_READ -> browse(call.caller(), Name.mailbox(request.string("mailbox")), request);
             case QueueNames.MAILBOX_DELETE -> delete(Name.mailbox(request.string("mailbox")));
             default -> onQueue(call.action(), call.caller(), Name.queue(request.string("queue")), request);

@@ -48,14 +48,9 @@ final class QueueKeeper {
         message.skipSized();
         Entry entry = new Entry(
                 Message.readChecked(message, client.stamp()), topic.toString(), Entry.UNSET, Entry.UNSET, null);
-        long copies = (queueIds.size() - 1L) * (to - from);
-        if (copies > MOST_COPIED_BYTES) {
-            throw ErrorCode.LIMIT.because(
-                    "%d queues are bound to this topic, and the copies of one publication may together take %d bytes, an eighth of the hub's heap."
-                            .formatted(queueIds.size(), MOST_COPIED_BYTES));
-        }
+        int copies = copiedBytes(queueIds.size(), to - from);
         byte[] witness = request.witness();
-        return (same, receivers) -> engine.submit(same.defer((int) copies), queues -> {
+        return (same, receivers) -> engine.submit(same.defer(copies), queues -> {
             try {
                 queues.intake.publish(queueIds, entry, witness);
             } catch (WaypostException e) {
@@ -68,5 +63,16 @@ final class QueueKeeper {
             }
             return receivers;
         });
+    }
+
+    /** Fails if they are too many. */
+    static int copiedBytes(int queues, int size) {
+        long copies = (queues - 1L) * size;
+        if (copies > MOST_COPIED_BYTES) {
+            throw ErrorCode.LIMIT.because(
+                    "%d queues are bound to this topic, and the copies of one publication may together take %d bytes, an eighth of the hub's heap."
+                            .formatted(queues, MOST_COPIED_BYTES));
+        }
+        return (int) copies;
     }
 }

@@ -5,6 +5,8 @@ import io.waypost.WaypostException;
 import io.waypost.broker.FilterEngine;
 import io.waypost.broker.Keeper;
 import io.waypost.broker.Want;
+import io.waypost.broker.trace.Findings;
+import io.waypost.broker.trace.Probe;
 import io.waypost.bytes.ByteReader;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.dispatcher.ActionCall;
@@ -179,6 +181,11 @@ public final class QueueService
         return keeper.claim(request, topic, bytes, from, to);
     }
 
+    @Override
+    public void trace(Probe probe, Findings findings) {
+        new BindingTrace(engine, bindings).trace(probe, findings);
+    }
+
     /** A user without an account can be told from the first time that it connects. */
     @Override
     public void opened(Session session) {
@@ -257,6 +264,11 @@ public final class QueueService
     @Override
     public Map<String, Object> figures() {
         return engine.totals();
+    }
+
+    @Override
+    public Map<String, Long> dropped() {
+        return engine.deadLetters();
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.waypost.siena.internal;
 import io.waypost.broker.FilterEngine;
 import io.waypost.dispatcher.StatusSource;
 import io.waypost.dispatcher.config.Settings;
+import io.waypost.dispatcher.internal.session.Losses;
 import io.waypost.filter.Content;
 import io.waypost.filter.Filter;
 import io.waypost.filter.Sequence;
@@ -86,7 +87,12 @@ public final class SienaFilters implements FilterEngine, StatusSource {
 
     @Override
     public Map<String, Object> figures() {
-        return Map.of("sequenceBytes", budget.used(), "sequencesDropped", budget.dropped());
+        return Map.of("sequenceBytes", budget.used());
+    }
+
+    @Override
+    public Map<String, Long> dropped() {
+        return Map.of("sequence_budget", budget.dropped());
     }
 
     @Override

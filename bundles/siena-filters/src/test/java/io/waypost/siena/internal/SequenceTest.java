@@ -142,7 +142,7 @@ class SequenceTest {
         assertThat(modest.offer("b", 0).matches).hasSize(1);
         assertThat(modest.lost).isZero();
         assertThat(greedy.matches).hasSize(10_000 - greedy.lost).contains(List.of(9_999, 19_999));
-        assertThat(engine.figures()).containsEntry("sequencesDropped", (long) greedy.lost);
+        assertThat(engine.dropped()).containsEntry("sequence_budget", (long) greedy.lost);
     }
 
     @Test

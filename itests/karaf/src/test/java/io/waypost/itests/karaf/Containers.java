@@ -55,6 +55,7 @@ final class Containers {
             vmOptions(
                     "-Dio.waypost.dispatcher.listeners=ka:127.0.0.1:0",
                     "-Dio.waypost.mqtt.listeners=tcp:127.0.0.1:0",
+                    "-Dio.waypost.console.listeners=tcp:127.0.0.1:0",
                     "-Dio.waypost.hello.port=" + Distribution.freePort(),
                     "-XX:TieredStopAtLevel=1",
                     "--add-reads=java.xml=java.logging",

@@ -124,6 +124,7 @@ class DistributionIT {
                 .contains("rmiRegistryHost = 127.0.0.1", "rmiServerHost = 127.0.0.1");
         assertThat(shipped.apply("io.waypost.dispatcher.cfg")).containsPattern("(?m)^listeners = ka:127.0.0.1:4144$");
         assertThat(shipped.apply("io.waypost.mqtt.cfg")).containsPattern("(?m)^listeners = tcp:127.0.0.1:1883$");
+        assertThat(shipped.apply("io.waypost.console.cfg")).containsPattern("(?m)^listeners = tcp:127.0.0.1:8144$");
     }
 
     @Test

@@ -133,12 +133,12 @@ public class EventAdminExamIT {
     }
 
     private long eventsLost() {
-        Message status = hub.action("status")
+        Message dropped = hub.action("status")
                 .request(Message.EMPTY)
                 .join()
-                .group("parts")
-                .group("events");
-        return status.has("eventsLost") ? status.integer("eventsLost") : 0;
+                .group("losses")
+                .group("dropped");
+        return dropped.has("event_admin") ? dropped.integer("event_admin") : 0;
     }
 
     private void awaitBridge() {

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.waypost.harness.Distribution;
+import io.waypost.harness.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +34,12 @@ class KarIT {
                     .until(() -> karaf.shell("waypost:status --wait").exitCode() == 0);
             assertThat(karaf.shell("waypost:pub a b", "waypost:user-list").output())
                     .containsPattern("admin +admin");
+            assertThat(Program.run(
+                                    new ProcessBuilder(
+                                            "curl", "-fsS", "--noproxy", "*", karaf.consoleUrl() + "health/ready"),
+                                    "")
+                            .output())
+                    .contains("true");
         }
     }
 }

@@ -4,7 +4,9 @@ import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.dispatcher.ActionCall;
 import io.waypost.dispatcher.ActionHandler;
+import io.waypost.dispatcher.Request;
 import io.waypost.dispatcher.Session;
+import io.waypost.dispatcher.access.Permissions;
 import io.waypost.message.Message;
 import io.waypost.text.Printable;
 import io.waypost.time.Ticker;
@@ -12,18 +14,23 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
 /** One request's way along the handlers of its action. Any thread may call it. */
 public final class ActionChain {
 
     private final String action;
     private final Session caller;
+    private final int maxTopicBytes;
+    private final Function<String, Permissions> users;
     private final List<ActionHandler> handlers;
     private final AtomicLong allowedTicks = new AtomicLong();
 
-    public ActionChain(Extensions.Lineup lineup, String action, Session caller) {
+    public ActionChain(Extensions.Lineup lineup, String action, Request request, Function<String, Permissions> users) {
+        this.maxTopicBytes = request.maxTopicBytes();
+        this.users = users;
         this.action = action;
-        this.caller = caller;
+        this.caller = request.session();
         this.handlers = lineup.providers().stream()
                 .filter(provider -> provider.action().equals(action))
                 .map(Actions.Provider::handler)
@@ -94,6 +101,16 @@ public final class ActionChain {
         @Override
         public void allow(Duration more) {
             allowedTicks.addAndGet(Ticker.ticks(more));
+        }
+
+        @Override
+        public int maxTopicBytes() {
+            return maxTopicBytes;
+        }
+
+        @Override
+        public Permissions permissionsOf(String user) {
+            return users.apply(user);
         }
     }
 }

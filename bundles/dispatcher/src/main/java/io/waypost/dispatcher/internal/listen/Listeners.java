@@ -4,12 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
-import io.waypost.datagram.DatagramConnection;
-import io.waypost.datagram.DatagramPort;
 import io.waypost.text.TextFiles;
 import io.waypost.transport.Address;
-import io.waypost.transport.Connection;
-import io.waypost.transport.Endpoint;
 import io.waypost.transport.Transport;
 import io.waypost.wire.Installation;
 import java.io.IOException;
@@ -19,8 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,13 +28,18 @@ public final class Listeners implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Listeners.class);
     private static final int POLLS_BETWEEN_RETRIES = 10;
 
-    /** Makes the hub's end of a connection. */
-    public interface Greeter {
-        Endpoint accept(Connection connection, Address.Type type, BooleanSupplier anonymousAllowed);
+    /** Binds one listener. */
+    public interface Opener {
+        /** {@code tls} makes the engine of each connection, or is null for none. */
+        Transport.Port open(
+                Address address,
+                InetSocketAddress socket,
+                @Nullable Supplier<SSLEngine> tls,
+                BooleanSupplier anonymousAllowed)
+                throws IOException;
     }
 
-    private final Transport transport;
-    private final Greeter endpoints;
+    private final Opener opener;
     private final Path addressFile;
     private final ServerTls tls;
     private final Map<Address, Transport.Port> open = new LinkedHashMap<>();
@@ -47,11 +49,10 @@ public final class Listeners implements AutoCloseable {
     private String advertisedHost = "";
     private int polls;
 
-    public Listeners(Transport transport, Path addressFile, ServerTls tls, Greeter endpoints) {
-        this.tls = tls;
-        this.transport = transport;
+    public Listeners(Path addressFile, ServerTls tls, Opener opener) {
         this.addressFile = addressFile;
-        this.endpoints = endpoints;
+        this.tls = tls;
+        this.opener = opener;
     }
 
     public synchronized void configure(List<String> listeners, String advertised) {
@@ -116,44 +117,11 @@ public final class Listeners implements AutoCloseable {
             ListenerSpec current = wanted.get(address);
             return current != null && current.anonymous();
         };
-        Function<Connection, Endpoint> greeter = connection -> endpoints.accept(connection, address.type(), anonymous);
-        if (address.type() == Address.Type.UDP) {
-            return listenWithDatagrams(socket, address.threads(), greeter);
-        }
-        return transport.listen(
+        return opener.open(
+                address,
                 socket,
-                address.threads(),
                 encrypted ? () -> tls.engine(wanted.getOrDefault(address, listener)) : null,
-                greeter);
-    }
-
-    /** Streams and datagrams have the same port number. */
-    private Transport.Port listenWithDatagrams(
-            InetSocketAddress socket, int threads, Function<Connection, Endpoint> greeter) throws IOException {
-        DatagramPort datagrams = new DatagramPort();
-        Transport.Port streams = transport.listen(socket, threads, null, stream -> {
-            DatagramConnection connection = datagrams.accept(stream);
-            connection.open(greeter);
-            return connection;
-        });
-        try {
-            datagrams.bind(transport, new InetSocketAddress(socket.getAddress(), streams.number()));
-        } catch (IOException e) {
-            streams.close();
-            throw e;
-        }
-        return new Transport.Port() {
-            @Override
-            public int number() {
-                return streams.number();
-            }
-
-            @Override
-            public void close() {
-                streams.close();
-                datagrams.close();
-            }
-        };
+                anonymous);
     }
 
     private Address bound(Address address) {

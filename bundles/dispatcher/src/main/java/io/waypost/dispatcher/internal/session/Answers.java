@@ -69,6 +69,10 @@ final class Answers {
     /** Counts a refusal and returns its frame. {@code original} is the request from its target on, or empty. */
     byte[] refusal(int id, WaypostException reason, byte[] original) {
         session.tally.refused(reason);
+        return refusalFrame(id, reason, original);
+    }
+
+    private static byte[] refusalFrame(int id, WaypostException reason, byte[] original) {
         return Frames.frame(Frames.REFUSAL, out -> {
             Frames.writeFailure(out.writeVarint(id), reason);
             out.write(original);
@@ -102,12 +106,9 @@ final class Answers {
             throw ErrorCode.PROTOCOL.because("The client's count of its datagrams is impossible.");
         }
         session.credit.take(bytes);
-        session.tally.add(Tally.Count.RECEIVED_DROPPED, messages - 1);
-        session.line.send(refusal(
-                Frames.UNCONFIRMED,
-                ErrorCode.DISCONNECTED.because(
-                        "%d messages were lost in datagrams on their way to the hub.".formatted(messages)),
-                NO_ORIGINAL));
+        String reason = "%d messages were lost in datagrams on their way to the hub.".formatted(messages);
+        session.tally.dropped(Tally.Count.RECEIVED_DROPPED, Tally.DATAGRAMS, messages, reason);
+        session.line.send(refusalFrame(Frames.UNCONFIRMED, ErrorCode.DISCONNECTED.because(reason), NO_ORIGINAL));
     }
 
     /** Answers an action when its result comes, or refuses it when its time is up. */

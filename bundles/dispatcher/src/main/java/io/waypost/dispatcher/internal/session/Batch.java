@@ -105,9 +105,10 @@ final class Batch implements Request {
         return true;
     }
 
-    /** What another hub has for the queues would hold up all else that it sends, and its sender can try again. */
+    /** A put or a trace from another hub would hold up all else that it sends, and its sender can try again. */
     private boolean mayWait() {
-        return type != Frames.SETTLE && !(session.isHub() && (type == Frames.PUT || type == HubFrames.FORWARD));
+        return type != Frames.SETTLE
+                && !(session.isHub() && (type == Frames.PUT || type == HubFrames.FORWARD || type == HubFrames.TRACE));
     }
 
     private void endRequest() {
@@ -138,7 +139,7 @@ final class Batch implements Request {
             if (FarFrames.handle(envoy, this, round, type, id, frame)) {
                 return true;
             }
-        } else if (type >= HubFrames.FORWARD && type <= HubFrames.VIA) {
+        } else if ((type >= HubFrames.FORWARD && type <= HubFrames.VIA) || type == HubFrames.TRACE) {
             throw ErrorCode.PROTOCOL.because("Only another hub can send a frame of type %d.".formatted(type));
         }
         if (type == Frames.PING) {
@@ -171,6 +172,7 @@ final class Batch implements Request {
     private static String absence(int type) {
         if ((type >= Frames.PUBLISH && type <= Frames.UNSUBSCRIBE)
                 || type == HubFrames.MISSED
+                || type == HubFrames.TRACE
                 || type == Frames.RECALL) {
             return "The hub's broker is not running. Start the waypost-broker feature.";
         }
@@ -187,7 +189,7 @@ final class Batch implements Request {
         if (Names.needsCallRule(action) && !session.permissions().allows(Operation.CALL, TopicName.of(action))) {
             throw Operation.CALL.denial(session.principal(), action);
         }
-        ActionChain chain = new ActionChain(exchange.extensions.lineup(), action, session);
+        ActionChain chain = new ActionChain(exchange.extensions.lineup(), action, this, exchange.roster::permissionsOf);
         if (chain.isEmpty()) {
             throw chain.unknown(exchange.isReady() ? ErrorCode.UNKNOWN_ACTION : ErrorCode.UNAVAILABLE);
         }

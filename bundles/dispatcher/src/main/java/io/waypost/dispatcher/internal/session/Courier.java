@@ -178,7 +178,8 @@ final class Courier {
     /** An answer that nobody waits for is no mistake of its sender's. */
     private void settle(boolean passedOn) {
         if (!passedOn) {
-            sender.tally.add(Tally.Count.UNFORWARDABLE, 1);
+            sender.tally.dropped(
+                    Tally.Count.UNFORWARDABLE, "late_reply", 1, "Nobody was waiting for its reply any more.");
         }
         batch.confirm(passedOn ? 1 : 0);
     }

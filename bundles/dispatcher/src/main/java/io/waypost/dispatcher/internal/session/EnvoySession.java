@@ -222,10 +222,11 @@ final class EnvoySession extends HubSession implements Envoy, Credit.Receiver {
 
     @Override
     public void tick() {
+        tally.tick();
         String offence = channelValve.tick(exchange.limits().stallSeconds() + EXTRA_PATIENCE_SECONDS);
         if (offence != null) {
             String reason = "The backlog for the hub %s %s.".formatted(Printable.quote(hub), offence);
-            exchange.sheddings.record(this, reason);
+            exchange.sheddings.record(this, "hub_backlog", reason);
             channel.shed(reason);
             drained();
         }

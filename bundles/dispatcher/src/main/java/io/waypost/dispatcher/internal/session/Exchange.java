@@ -34,11 +34,13 @@ import org.slf4j.LoggerFactory;
 public final class Exchange {
 
     private static final Logger LOG = LoggerFactory.getLogger(Exchange.class);
+    private static final Duration LONGEST_SILENCE = Duration.ofSeconds(30);
 
     final Memory memory = new Memory();
     final ExecutorService workers = Threads.growing("handler");
     final Extensions extensions = new Extensions(workers);
     final Sheddings sheddings = new Sheddings();
+    final Losses losses = new Losses();
     final Admission admission = new Admission();
     final Roster roster = new Roster(extensions.events);
     final Directory directory = new Directory(this);
@@ -56,6 +58,7 @@ public final class Exchange {
     private final Ticker ticker = new Ticker("dispatcher", failure -> LOG.error("A timer failed.", failure));
     private volatile Limits limits;
     private volatile boolean stopping;
+    private volatile long lastTick = System.nanoTime();
 
     /** {@code ready} is whether every installed part of the hub is running. */
     public Exchange(Transport transport, KeyPair keys, String version, Limits limits, BooleanSupplier ready) {
@@ -90,6 +93,10 @@ public final class Exchange {
 
     public Sheddings sheddings() {
         return sheddings;
+    }
+
+    public Losses losses() {
+        return losses;
     }
 
     public OtherHubs otherHubs() {
@@ -135,6 +142,7 @@ public final class Exchange {
             WaypostException refusal = ErrorCode.LIMIT.because(
                     "The hub has its limit of %d connections (maxConnections).".formatted(limits.maxConnections()));
             admission.logOverflow(refusal);
+            losses.count(Losses.Kind.LOGIN_REFUSED, refusal);
             line.end(refusal);
         } else {
             greeting.accept(line);
@@ -146,6 +154,11 @@ public final class Exchange {
         memory.tick();
         extensions.events.tick(Limits.ticks(limits.handlerSeconds()));
         lines.forEach(Line::tick);
+        lastTick = System.nanoTime();
+    }
+
+    public boolean isTicking() {
+        return System.nanoTime() - lastTick < LONGEST_SILENCE.toNanos();
     }
 
     private static WaypostException shutdown() {

@@ -18,7 +18,13 @@ final class FarFrames {
     /** Returns false for a request that is handled as a client's would be. */
     static boolean handle(EnvoySession envoy, Batch batch, Round round, int type, int id, ByteReader frame) {
         switch (type) {
-            case Frames.PUBLISH, Frames.SEND, Frames.ASK, Frames.PUT, HubFrames.FORWARD, HubFrames.MISSED -> {
+            case Frames.PUBLISH,
+                    Frames.SEND,
+                    Frames.ASK,
+                    Frames.PUT,
+                    HubFrames.FORWARD,
+                    HubFrames.MISSED,
+                    HubFrames.TRACE -> {
                 return false;
             }
             case HubFrames.SPEAKER -> {

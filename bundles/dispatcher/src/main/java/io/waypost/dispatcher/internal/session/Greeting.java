@@ -226,6 +226,9 @@ final class Greeting implements Stage {
         if (pending != null) {
             pending.cancel(false);
         }
+        if (reason.code() != ErrorCode.DISCONNECTED && reason.code() != ErrorCode.CLOSED) {
+            exchange.losses.count(Losses.Kind.LOGIN_REFUSED, reason);
+        }
         if (crowdedOut) {
             exchange.admission.logOverflow(reason);
         } else if (reason.code() == ErrorCode.DISCONNECTED && !line.connection.isEncrypted()) {

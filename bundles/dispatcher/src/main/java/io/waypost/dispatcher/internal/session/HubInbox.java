@@ -35,6 +35,7 @@ final class HubInbox implements Inbox, Valve.Gauge, Credit.Receiver {
     private volatile long progress;
     private volatile @Nullable String shedFor;
     private long skipped;
+    private Losses.@Nullable Row drops;
 
     HubInbox(HubSession session, int id) {
         this.session = session;
@@ -51,9 +52,15 @@ final class HubInbox implements Inbox, Valve.Gauge, Credit.Receiver {
                 return false;
             }
             skipped++;
+            requireNonNull(drops).add(1);
         }
         session.tally.add(Tally.Count.SENT_DROPPED, 1);
         return true;
+    }
+
+    @Override
+    public boolean isShed() {
+        return shedFor != null;
     }
 
     void holdIfFull(Credit sender) {
@@ -107,9 +114,10 @@ final class HubInbox implements Inbox, Valve.Gauge, Credit.Receiver {
             if (!full) {
                 return;
             }
+            drops = session.exchange.losses.rowOf(session.sender(), Losses.Kind.DROPPED, "slow_listener", reason);
             shedFor = reason;
         }
-        session.exchange.sheddings.record(session, reason);
+        session.exchange.sheddings.record(session, "slow_listener", reason);
         releaseSenders();
     }
 

@@ -184,11 +184,12 @@ sealed class HubSession implements Session, Stage, Valve.Gauge permits LinkSessi
 
     @Override
     public void tick() {
+        tally.tick();
         int stallSeconds = exchange.limits().stallSeconds();
         String offence = valve.tick(stallSeconds);
         if (offence != null) {
             String reason = "The client's outbox %s.".formatted(offence);
-            exchange.sheddings.record(this, reason);
+            exchange.sheddings.record(this, "full_outbox", reason);
             line.abort(ErrorCode.TOO_SLOW.because(reason));
         } else if (exchange.credentials.isRevoked(principal)) {
             disconnect(ErrorCode.LOGIN_FAILED.because("The client's credential has been revoked."));
@@ -213,6 +214,7 @@ sealed class HubSession implements Session, Stage, Valve.Gauge permits LinkSessi
         WaypostException reason = cause.code().because(Printable.escape(cause.getMessage()));
         if (!entrance.equals(Entrance.STAND_IN)) {
             LOG.info("{} disconnected. {}", this, reason.getMessage());
+            exchange.losses.count(Losses.Kind.DISCONNECTED, reason);
         }
         if (reason.code() == ErrorCode.PROTOCOL) {
             tally.add(Tally.Count.RECEIVED_CORRUPTED, 1);
@@ -350,6 +352,9 @@ sealed class HubSession implements Session, Stage, Valve.Gauge permits LinkSessi
                 Map.entry("links", exchange.links.describe(this)),
                 Map.entry("lastError", tally.lastError()),
                 Map.entry("counters", tally.counters()),
+                Map.entry("messagesASecond", tally.rate()),
+                Map.entry("lost", tally.lost()),
+                Map.entry("listenersBehind", inboxes.behind()),
                 Map.entry("outboxBytes", line.outbox.weight()),
                 Map.entry("slowed", credit.isHeld()));
     }

@@ -64,6 +64,11 @@ final class Inboxes {
         return overall;
     }
 
+    /** How many the client says are behind. */
+    int behind() {
+        return watched.size();
+    }
+
     void tick(int stallSeconds) {
         watched.forEach(inbox -> inbox.tick(stallSeconds));
     }

@@ -100,13 +100,14 @@ final class Letterbox {
         try {
             session.exchange.limits().message().check(message);
         } catch (WaypostException e) {
-            session.tally.add(Tally.Count.SENT_CORRUPTED, 1);
+            session.tally.dropped(Tally.Count.SENT_CORRUPTED, "over_limit", 1, e.getMessage());
             throw e;
         }
         HubInbox current = inbox;
         if (current == null || current.level() != Memory.Level.ROOM || !write(current.id, message)) {
-            session.tally.add(Tally.Count.SENT_DROPPED, 1);
-            throw ErrorCode.UNDELIVERABLE.because("%s has left, is not listening or has no room.".formatted(session));
+            String reason = "%s has left, is not listening or has no room.".formatted(session);
+            session.tally.dropped(Tally.Count.SENT_DROPPED, "not_listening", 1, reason);
+            throw ErrorCode.UNDELIVERABLE.because(reason);
         }
     }
 

@@ -58,7 +58,7 @@ final class Pulse {
         } else if (++hurriedTicks > Limits.ticks(stallSeconds)) {
             String reason = "%s sent under a quarter of a large frame in %d s, while others waited for its room."
                     .formatted(session.noun(), stallSeconds);
-            session.exchange.sheddings.record(session, reason);
+            session.exchange.sheddings.record(session, "slow_frame", reason);
             session.disconnect(ErrorCode.TOO_SLOW.because(reason));
         }
     }

@@ -7,6 +7,8 @@ import io.waypost.dispatcher.access.Authorizer;
 import io.waypost.dispatcher.access.Permissions;
 import io.waypost.dispatcher.access.Principal;
 import io.waypost.dispatcher.internal.extension.SessionEvents;
+import io.waypost.text.Printable;
+import io.waypost.wire.Excerpt;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +25,7 @@ public final class Roster {
 
     private final SessionEvents events;
     private final Map<String, Long> departed = new ConcurrentHashMap<>(Tally.ZEROS);
+    private final Map<String, Long> reported = new ConcurrentHashMap<>();
     private final Map<String, HubSession> byProof = new ConcurrentHashMap<>();
     private final Collection<HubSession> sessions = byProof.values();
     private final AtomicInteger lastNumber = new AtomicInteger();
@@ -84,6 +87,25 @@ public final class Roster {
         return authorizer.lasting(principal);
     }
 
+    /** Those of a client that is that user, or else those that the user would have. */
+    public synchronized Permissions permissionsOf(String user) {
+        if (authorizer == null) {
+            throw authAway();
+        }
+        for (HubSession session : sessions) {
+            if (!(session instanceof EnvoySession) && session.principal().user().equals(user)) {
+                return session.permissions();
+            }
+        }
+        Principal principal = Principal.named(user);
+        if (principal.kind() == Principal.Kind.ACCOUNT && !authorizer.hasAccount(user)) {
+            throw ErrorCode.NOT_FOUND.because(
+                    "The hub has no user %s, and nobody is connected as that. See waypost:user-list."
+                            .formatted(Printable.quote(user)));
+        }
+        return authorizer.permissionsOf(principal);
+    }
+
     private static WaypostException authAway() {
         return ErrorCode.UNAVAILABLE.because(
                 "The hub's auth service is not running, so nothing is let through. Start the waypost-auth feature.");
@@ -143,12 +165,17 @@ public final class Roster {
         Map<String, Long> totals = new HashMap<>(departed);
         sessions.forEach(
                 session -> session.tally.counters().forEach((name, count) -> totals.merge(name, count, Long::sum)));
+        // A session that is just leaving is in neither sum, and a counter that fell would look like a restart.
+        totals.replaceAll((name, total) -> reported.merge(name, total, Math::max));
         return totals;
     }
 
-    /** A group of attributes for each session, oldest first. */
-    public List<Map<String, Object>> describe() {
-        return Directory.oldestFirst(sessions).stream()
+    /** A group of attributes for each session. */
+    public List<Map<String, Object>> describe(ClientOrder order, Excerpt excerpt) {
+        return order.sort(sessions.stream()
+                        .filter(session -> excerpt.finds(
+                                session.name(), session.principal().user(), session.address())))
+                .limit(excerpt.count())
                 .map(HubSession::describe)
                 .toList();
     }

@@ -21,7 +21,11 @@ public final class Sheddings {
 
     private final Map<Client, Tally> tallies = new LinkedHashMap<>();
 
-    synchronized void record(HubSession session, String reason) {
+    synchronized void record(HubSession session, String cause, String reason) {
+        session.exchange
+                .losses
+                .rowOf(session.sender(), Losses.Kind.SHED, cause, reason)
+                .add(1);
         LOG.warn("Shed {}: {}", session, reason);
         Client client = new Client(session.principal().user(), session.chosenName);
         Tally before = tallies.remove(client);

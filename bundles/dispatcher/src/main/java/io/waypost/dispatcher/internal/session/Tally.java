@@ -5,8 +5,10 @@ import io.waypost.WaypostException;
 import io.waypost.datagram.DatagramConnection;
 import io.waypost.text.Printable;
 import io.waypost.time.LogThrottle;
+import io.waypost.time.Ticker;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.Collectors;
@@ -31,12 +33,17 @@ final class Tally {
         RECEIVED_CORRUPTED("receivedCorrupted"),
         UNFORWARDABLE("unforwardable");
 
+        private static final List<Count> LOST =
+                List.of(SENT_DROPPED, SENT_CORRUPTED, RECEIVED_DROPPED, RECEIVED_CORRUPTED, UNFORWARDABLE);
+
         private final String key;
 
         Count(String key) {
             this.key = key;
         }
     }
+
+    static final String DATAGRAMS = "datagrams";
 
     static final Map<String, Long> ZEROS =
             Stream.of(Count.values()).collect(Collectors.toUnmodifiableMap(count -> count.key, count -> 0L));
@@ -45,6 +52,15 @@ final class Tally {
     private final AtomicLongArray counts = new AtomicLongArray(Count.values().length);
     private final LogThrottle throttle = new LogThrottle(Duration.ofSeconds(5));
     private volatile String lastError = "";
+    private volatile long rate;
+
+    /** For the timer's thread. */
+    private int ticks;
+
+    private long messagesBefore;
+
+    /** Guarded by this. */
+    private long undeliveredBefore;
 
     Tally(HubSession session) {
         this.session = session;
@@ -70,6 +86,7 @@ final class Tally {
                 },
                 1);
         lastError = reason.getMessage();
+        note(Losses.Kind.REFUSED, Losses.causeOf(reason), 1, reason.getMessage());
         long refused = throttle.count();
         if (refused > 0) {
             LOG.warn(
@@ -80,11 +97,54 @@ final class Tally {
         }
     }
 
+    /** Counts messages that are lost although nothing was refused. */
+    void dropped(Count count, String cause, long messages, String reason) {
+        add(count, messages);
+        note(Losses.Kind.DROPPED, cause, messages, reason);
+    }
+
+    private void note(Losses.Kind kind, String cause, long messages, String reason) {
+        session.exchange.losses.rowOf(session.sender(), kind, cause, reason).add(messages);
+    }
+
+    void tick() {
+        if (++ticks % Ticker.TICKS_A_SECOND == 0) {
+            long messages = add(Count.RECEIVED, 0) + session.line.outbox.deliveries();
+            rate = messages - messagesBefore;
+            messagesBefore = messages;
+            countDatagrams();
+        }
+    }
+
+    /** Their connection knows nothing of sessions, and keeps a count of its own. */
+    private synchronized void countDatagrams() {
+        long undelivered = session.line.connection instanceof DatagramConnection udp ? udp.undelivered() : 0;
+        if (undelivered > undeliveredBefore) {
+            dropped(
+                    Count.SENT_DROPPED,
+                    DATAGRAMS,
+                    undelivered - undeliveredBefore,
+                    "Messages were lost in datagrams on their way to the client.");
+            undeliveredBefore = undelivered;
+        }
+    }
+
+    /** The messages to and from the client in the last whole second. */
+    long rate() {
+        return rate;
+    }
+
+    /** All that were refused or dropped. */
+    long lost() {
+        return Count.LOST.stream().mapToLong(count -> add(count, 0)).sum();
+    }
+
     String lastError() {
         return lastError;
     }
 
     Map<String, Long> counters() {
+        countDatagrams();
         Map<String, Long> counters = new HashMap<>();
         for (Count count : Count.values()) {
             counters.put(
@@ -93,11 +153,7 @@ final class Tally {
                         case SENT -> session.line.outbox.deliveries();
                         case BYTES_SENT -> session.line.outbox.sentBytes();
                         case BYTES_RECEIVED -> session.line.receivedBytes();
-                        case SENT_DROPPED ->
-                            add(count, 0)
-                                    + (session.line.connection instanceof DatagramConnection udp
-                                            ? udp.undelivered()
-                                            : 0);
+
                         default -> add(count, 0);
                     });
         }

@@ -38,7 +38,7 @@ public final class HubBean implements HubMXBean, AutoCloseable {
 
     @Override
     public boolean isReady() {
-        return status.report().bool("ready");
+        return status.isReady();
     }
 
     @Override
@@ -59,6 +59,17 @@ public final class HubBean implements HubMXBean, AutoCloseable {
     @Override
     public Map<String, Long> getCounters() {
         return numbers(status.report().group("counters"));
+    }
+
+    @Override
+    public Map<String, Long> getLosses() {
+        Message kinds = status.report().group("losses");
+        Map<String, Long> losses = new TreeMap<>();
+        kinds.attributes()
+                .keySet()
+                .forEach(kind ->
+                        numbers(kinds.group(kind)).forEach((cause, count) -> losses.put(kind + "." + cause, count)));
+        return losses;
     }
 
     @Override

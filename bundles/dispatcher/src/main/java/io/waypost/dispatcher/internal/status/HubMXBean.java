@@ -36,6 +36,9 @@ public interface HubMXBean {
     /** Of all connections since the hub started. */
     Map<String, Long> getCounters();
 
+    /** What has been refused, dropped or shed since the hub started, as {@code KIND.CAUSE}. */
+    Map<String, Long> getLosses();
+
     Map<String, Long> getMemory();
 
     List<String> getProblems();

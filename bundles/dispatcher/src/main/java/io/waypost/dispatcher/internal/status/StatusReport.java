@@ -3,8 +3,10 @@ package io.waypost.dispatcher.internal.status;
 import io.waypost.WaypostException;
 import io.waypost.dispatcher.HubStatus;
 import io.waypost.dispatcher.StatusSource;
+import io.waypost.dispatcher.internal.session.ClientOrder;
 import io.waypost.dispatcher.internal.session.Exchange;
 import io.waypost.message.Message;
+import io.waypost.wire.Excerpt;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,6 +72,16 @@ public final class StatusReport implements HubStatus {
     }
 
     @Override
+    public boolean isReady() {
+        return missingParts().isEmpty();
+    }
+
+    @Override
+    public boolean isAlive() {
+        return exchange.isTicking();
+    }
+
+    @Override
     public Message identity() {
         return identity(new ArrayList<>());
     }
@@ -87,9 +99,11 @@ public final class StatusReport implements HubStatus {
         Set<String> missing = missingParts();
         List<String> problems = new ArrayList<>(dispatcher.problems());
         Map<String, Object> parts = new HashMap<>();
+        Map<String, Long> dropped = new HashMap<>();
         forEachSource(problems, source -> {
             parts.put(source.part(), Message.of(source.figures()).attributes());
             problems.addAll(List.copyOf(source.problems()));
+            Map.copyOf(source.dropped()).forEach((cause, count) -> dropped.merge(cause, count, Long::sum));
         });
         Runtime runtime = Runtime.getRuntime();
         return Message.builder()
@@ -114,6 +128,7 @@ public final class StatusReport implements HubStatus {
                 .attribute("bufferedBytes", exchange.memory().used())
                 .attribute("budgetBytes", exchange.memory().budget())
                 .attribute("shed", exchange.sheddings().describe())
+                .attribute("losses", exchange.losses().totals(dropped))
                 .attribute("parts", parts)
                 .attribute("problems", problems)
                 .build();
@@ -121,6 +136,6 @@ public final class StatusReport implements HubStatus {
 
     @Override
     public List<Map<String, Object>> connections() {
-        return exchange.roster().describe();
+        return exchange.roster().describe(ClientOrder.OLDEST, Excerpt.WHOLE);
     }
 }

@@ -30,8 +30,11 @@ public final class Conversations {
     final ExecutorService writers =
             Threads.bounded("mqtt-writer", Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
 
-    /** Messages that a client's size limit, its rules or their expiry kept from it. */
-    final LongAdder withheld = new LongAdder();
+    /** Messages that a client's rules, their expiry or its size limit kept from it. */
+    final LongAdder denied = new LongAdder();
+
+    final LongAdder expired = new LongAdder();
+    final LongAdder tooLarge = new LongAdder();
 
     private final Set<Conversation> open = ConcurrentHashMap.newKeySet();
 
@@ -52,7 +55,11 @@ public final class Conversations {
     }
 
     public Map<String, Object> figures() {
-        return Map.of("mqttClients", open.size(), "mqttSessions", sessions.count(), "mqttWithheld", withheld.sum());
+        return Map.of("mqttClients", open.size(), "mqttSessions", sessions.count());
+    }
+
+    public Map<String, Long> dropped() {
+        return Map.of("mqtt_denied", denied.sum(), "mqtt_expired", expired.sum(), "mqtt_too_large", tooLarge.sum());
     }
 
     /** Tells every client, and waits a while for them to finish. */

@@ -164,7 +164,7 @@ final class Deliveries {
                 stored.find(entry, conversation.wire.visit().session().sender());
         Outgoing message = Outgoing.of(entry.topic(), entry.message(), matches, job);
         if (!mayRead(entry)) {
-            conversation.shared.withheld.increment();
+            conversation.shared.denied.increment();
             window.pass(job, null);
         } else if (!matches.isEmpty()) {
             window.add(message);

@@ -115,7 +115,7 @@ final class Window {
         } else {
             Outgoing again = Outgoing.of(flight.topic(), requireNonNull(flight.message()), flight.matches(), null);
             if (!again.writeTo(conversation.out(), conversation.packets(), conversation.aliases(), id, true)) {
-                conversation.shared.withheld.increment();
+                conversation.shared.tooLarge.increment();
                 keptBytes -= flight.size();
                 session.flights.remove(id);
             }
@@ -144,7 +144,7 @@ final class Window {
             sendRelease(id, Reason.SUCCESS);
         } else if ((message.hasExpired() && !again)
                 || !message.writeTo(conversation.out(), conversation.packets(), conversation.aliases(), id, again)) {
-            conversation.shared.withheld.increment();
+            (message.hasExpired() && !again ? conversation.shared.expired : conversation.shared.tooLarge).increment();
             pass(job, "It has expired, or is too large for its MQTT consumer.");
         } else if (job != null && id > 0) {
             lease(id, job, message.qos());

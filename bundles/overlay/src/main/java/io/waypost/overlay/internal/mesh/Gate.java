@@ -7,6 +7,7 @@ import io.waypost.peer.PeerNames;
 import io.waypost.topic.TopicName;
 import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Frames;
+import io.waypost.wire.Names;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -35,7 +36,8 @@ record Gate(
                 link,
                 permissions,
                 Stream.of(Operation.PUBLISH, Operation.SEND, Operation.PUT, Operation.TELL, Operation.CREATE)
-                        .allMatch(free),
+                                .allMatch(free)
+                        && permissions.allows(Operation.CALL, TopicName.of(Names.TRACE)),
                 free.test(Operation.SUBSCRIBE),
                 free.test(Operation.LIST),
                 maxMessageBytes);

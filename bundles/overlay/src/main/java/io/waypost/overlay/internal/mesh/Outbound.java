@@ -102,11 +102,16 @@ final class Outbound implements Channel {
                                 : "It became unreachable, and the message may not have arrived."));
         if (end < 0) {
             losses.addAll(wreck.losses);
-            missed.add(wreck.publications);
+            miss(wreck.publications);
         } else if (!wreck.losses.isEmpty()) {
             doubts.add(new Doubt(streamId, end, wreck.losses, wreck.publications));
         }
         return wreck.bounces;
+    }
+
+    private void miss(long publications) {
+        missed.add(publications);
+        mesh.view.missed.add(publications);
     }
 
     /** Counts a publication as missed if it cannot be sent now. Any thread may call it. */
@@ -115,7 +120,7 @@ final class Outbound implements Channel {
             return false;
         }
         losses.add(topic.toString(), 1);
-        missed.increment();
+        miss(1);
         return true;
     }
 
@@ -179,7 +184,7 @@ final class Outbound implements Channel {
         for (Doubt doubt : doubts) {
             if (doubt.stream != previousStream || doubt.end > previousPosition) {
                 losses.addAll(doubt.losses);
-                missed.add(doubt.count);
+                miss(doubt.count);
             }
         }
         doubts.clear();

@@ -8,6 +8,7 @@ import io.waypost.bytes.ByteReader;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.dispatcher.access.Operation;
 import io.waypost.dispatcher.access.Permissions;
+import io.waypost.dispatcher.hubs.HubLink;
 import io.waypost.peer.Located;
 import io.waypost.peer.PeerNames;
 import io.waypost.queued.QueueFrames;
@@ -16,6 +17,7 @@ import io.waypost.topic.TopicName;
 import io.waypost.topic.TopicPattern;
 import io.waypost.wire.Frames;
 import io.waypost.wire.HubFrames;
+import io.waypost.wire.Names;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
@@ -115,6 +117,7 @@ final class Sieve implements Body.Visitor {
             int id = frame.readVarint();
             switch (type) {
                 case Frames.PUBLISH, HubFrames.MISSED -> publication(type, start, frame);
+                case HubFrames.TRACE -> probe(id, start, frame);
                 case Frames.SEND, Frames.ASK -> letter(type, id, start, frame);
                 case Frames.PUT, HubFrames.FORWARD -> put(type, id, start, frame);
                 case Frames.CONFIRM,
@@ -158,11 +161,11 @@ final class Sieve implements Body.Visitor {
         int from = frame.skipSized();
         if (from < frame.position() || type == Frames.PUBLISH) {
             topic.pointAt(bytes, from, frame.position());
-            if (in != null && !in.permissions().allows(Operation.PUBLISH, topic)) {
-                hub.barred(denial(in, Operation.PUBLISH, topic.toString()));
+            if (!mayEnter()) {
+                hub.barred(denial(requireNonNull(in), Operation.PUBLISH, topic.toString()));
                 return;
             }
-            if (out != null && !out.permissions().allows(Operation.SUBSCRIBE, topic)) {
+            if (!mayLeave()) {
                 return;
             }
         }
@@ -173,6 +176,72 @@ final class Sieve implements Body.Visitor {
             HubFrames.endMissed(kept, true, tooLarge());
             hub.barred(tooLarge());
         }
+    }
+
+    private boolean mayEnter() {
+        return in == null || in.permissions().allows(Operation.PUBLISH, topic);
+    }
+
+    private boolean mayLeave() {
+        return out == null || out.permissions().allows(Operation.SUBSCRIBE, topic);
+    }
+
+    /** A probe that is stopped goes on with nothing but the reason, and is not counted. */
+    private void probe(int id, int start, ByteReader frame) {
+        if (frame.readByte() != HubFrames.GOING) {
+            next().write(bytes, start, frame.limit());
+            return;
+        }
+        frame.skipSized();
+        topic.pointAt(bytes, frame.skipSized(), frame.position());
+        if (!mayEnter()) {
+            stopProbe(
+                    id,
+                    HubFrames.STOPPED,
+                    denial(requireNonNull(in), Operation.PUBLISH, topic.toString())
+                            .getMessage());
+        } else if (in != null && !in.allows(Operation.CALL, Names.TRACE)) {
+            stopProbe(
+                    id,
+                    HubFrames.HIDDEN,
+                    "The hub %s would let the message in, but not the trace. %s"
+                            .formatted(
+                                    Printable.quote(hub.name()),
+                                    Operation.CALL
+                                            .denial(in.link().principal(), Names.TRACE)
+                                            .getMessage()));
+        } else if (!mayLeave()) {
+            HubLink link = requireNonNull(out).link();
+            stopProbe(
+                    id,
+                    HubFrames.STOPPED,
+                    "The link from %s to %s does not pass it. %s"
+                            .formatted(
+                                    Printable.quote(hub.name()),
+                                    Printable.quote(link.hub()),
+                                    Operation.SUBSCRIBE
+                                            .denial(link.principal(), topic.toString())
+                                            .getMessage()));
+        } else if (!fits(start, frame)) {
+            stopProbe(id, HubFrames.STOPPED, tooLarge().getMessage());
+        } else {
+            next().write(bytes, start, frame.limit());
+        }
+    }
+
+    private void stopProbe(int id, int state, String reason) {
+        int start = Frames.begin(next(), HubFrames.TRACE);
+        kept.writeVarint(id)
+                .writeByte(state)
+                .writeText(hasRoomFor(reason) ? reason : "A link on the way does not pass it.");
+        Frames.end(kept, start);
+    }
+
+    /** A reason is longer than many a request, and a packet must not outgrow the next link. */
+    private boolean hasRoomFor(String reason) {
+        boolean room = reasonBytes < MOST_REASON_BYTES;
+        reasonBytes += reason.length();
+        return room;
     }
 
     private void letter(int type, int id, int start, ByteReader frame) {
@@ -248,9 +317,7 @@ final class Sieve implements Body.Visitor {
 
     private void refusal(int type, int id, WaypostException reason, int from, int to) {
         int start = Frames.begin(next(), type);
-        // A reason is longer than many a request, and a packet must not outgrow the next link.
-        boolean worded = reasonBytes < MOST_REASON_BYTES;
-        reasonBytes += reason.getMessage().length();
+        boolean worded = hasRoomFor(reason.getMessage());
         Frames.writeFailure(
                 kept.writeVarint(id),
                 worded || type != HubFrames.BARRED ? reason : reason.code().because(""));

@@ -19,6 +19,9 @@ public final class View implements Sieve.Hub {
 
     private static final Logger LOG = LoggerFactory.getLogger(View.class);
 
+    /** By all other hubs, also those that are forgotten. */
+    final LongAdder missed = new LongAdder();
+
     private final Mesh mesh;
     private final LongAdder barred = new LongAdder();
     private final LogThrottle throttle = new LogThrottle(Duration.ofSeconds(5));
@@ -94,12 +97,11 @@ public final class View implements Sieve.Hub {
                 "hubsReached",
                         mesh.remotes.all().stream()
                                 .filter(remote -> remote.route().isPresent())
-                                .count(),
-                "missedByHubs",
-                        mesh.remotes.all().stream()
-                                .mapToLong(remote -> remote.outbound.missed.sum())
-                                .sum(),
-                "stoppedAtLinks", barred.sum());
+                                .count());
+    }
+
+    public Map<String, Long> dropped() {
+        return Map.of("missed_by_hub", missed.sum(), "stopped_at_link", barred.sum());
     }
 
     public List<String> problems() {

@@ -294,7 +294,7 @@ class SimulationTest {
                 Kind.OPEN, List.of(new Stop(far.mesh.self, 0, 99, 0, 0, false)), Body.EMPTY, HubLink::flush);
         network.run(SETTLING);
 
-        assertThat(far.mesh.view().figures()).containsEntry("stoppedAtLinks", 1L);
+        assertThat(far.mesh.view().dropped()).containsEntry("stopped_at_link", 1L);
         assertThat(innocent.lastEnd).isEmpty();
     }
 

@@ -28,6 +28,13 @@ final class Catalog {
     /** A compiled filter takes about so many bytes for each character. */
     private static final int FILTER_WEIGHT = 16;
 
+    static final String EXPIRED = "dead_letter_expired";
+    static final String FAILED = "dead_letter_failed";
+    private static final String SESSION_FULL = "dead_letter_session_full";
+
+    /** The dead letters since the queues were read, by cause. */
+    final Map<String, Long> deaths = new HashMap<>(Map.of(EXPIRED, 0L, FAILED, 0L, SESSION_FULL, 0L));
+
     final Round round;
 
     private final BindingListener listener;
@@ -184,6 +191,7 @@ final class Catalog {
                 old.creator(),
                 QueueSettings.DEFAULTS.description(old.settings().description())));
         queue.counts.deadLettered += queue.size();
+        deaths.merge(SESSION_FULL, queue.size(), Long::sum);
         queue.changed();
     }
 

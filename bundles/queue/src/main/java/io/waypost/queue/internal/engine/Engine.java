@@ -60,6 +60,7 @@ public final class Engine implements AutoCloseable {
     private int ticks;
     private volatile @Nullable String problem;
     private volatile Map<String, Object> totals = Map.of();
+    private volatile Map<String, Long> deadLetters = Map.of();
     private volatile List<String> forwardingProblems = List.of();
     private volatile Set<Name> names = Set.of();
 
@@ -88,6 +89,11 @@ public final class Engine implements AutoCloseable {
     /** At most a second old. */
     public Map<String, Object> totals() {
         return totals;
+    }
+
+    /** At most a second old. */
+    public Map<String, Long> deadLetters() {
+        return deadLetters;
     }
 
     /** At most a second old. */
@@ -217,6 +223,7 @@ public final class Engine implements AutoCloseable {
         }
         if (secondDue) {
             totals = all.totals();
+            deadLetters = Map.copyOf(all.catalog.deaths);
             forwardingProblems = all.forwarders.problems();
         }
     }

@@ -1,7 +1,9 @@
 package io.waypost.queue.internal.engine;
 
+import io.waypost.WaypostException;
 import io.waypost.bytes.ByteReader;
 import io.waypost.bytes.ByteWriter;
+import io.waypost.peer.Located;
 import io.waypost.queued.Entry;
 import io.waypost.queued.QueueNames;
 import io.waypost.queued.QueueSettings;
@@ -9,14 +11,19 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.IntSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Accepts messages into queues, or refuses them having changed nothing. */
 public final class Intake {
 
     private static final int SLACK_WHILE_CONSUMING = 16;
+
+    /** Whether a queue would keep a publication, and what else is worth knowing. */
+    public record Outlook(boolean kept, String remark) {}
 
     private final Catalog catalog;
     private final Round round;
@@ -120,16 +127,13 @@ public final class Intake {
     }
 
     private int addToAll(Collection<Long> queueIds, Entry entry) {
-        List<StoredQueue> queues = new ArrayList<>(queueIds.size());
-        queueIds.forEach(id -> catalog.find(id).ifPresent(queues::add));
+        List<StoredQueue> queues = find(queueIds);
         long size = entry.message().size();
         for (StoredQueue queue : queues) {
-            if (QueueNames.isGateways(queue.name().text())) {
-                giveUpIfFull(queue, size);
-            } else {
-                queue.checkCaps(1, size);
+            if (overflows(queue, size)) {
+                catalog.giveUp(queue);
             }
-            queue.shelf.checkRoom(size * queues.size());
+            checkRoom(queue, size, queues.size());
         }
         for (StoredQueue queue : queues) {
             queue.shelf.accept(size);
@@ -139,14 +143,55 @@ public final class Intake {
         return queues.size();
     }
 
+    private List<StoredQueue> find(Collection<Long> queueIds) {
+        List<StoredQueue> queues = new ArrayList<>(queueIds.size());
+        queueIds.forEach(id -> catalog.find(id).ifPresent(queues::add));
+        return queues;
+    }
+
+    private static void checkRoom(StoredQueue queue, long size, int copies) {
+        if (!QueueNames.isGateways(queue.name().text())) {
+            queue.checkCaps(1, size);
+        }
+        queue.shelf.checkRoom(size * copies);
+    }
+
     /** A gateway's client must not stop publishers by sleeping. One that is consuming is given room to catch up. */
-    private void giveUpIfFull(StoredQueue queue, long size) {
+    private static boolean overflows(StoredQueue queue, long size) {
+        if (!QueueNames.isGateways(queue.name().text())) {
+            return false;
+        }
         QueueSettings settings = queue.definition().settings();
         long slack = queue.hasConsumers() ? SLACK_WHILE_CONSUMING : 1;
-        if (queue.size() / slack >= settings.maxMessages()
-                || (queue.counts.bytes + size) / slack > settings.maxBytes()) {
-            catalog.giveUp(queue);
+        return queue.size() / slack >= settings.maxMessages()
+                || (queue.counts.bytes + size) / slack > settings.maxBytes();
+    }
+
+    /** What {@link #publish} would do with a message of that size, by the queues' ids. It changes nothing. */
+    public Map<Long, Outlook> outlooks(Collection<Long> queueIds, long size) {
+        List<StoredQueue> queues = find(queueIds);
+        try {
+            queues.forEach(queue -> checkRoom(queue, size, queues.size()));
+        } catch (WaypostException e) {
+            Outlook refused =
+                    new Outlook(false, "No queue would keep it, and the publisher would be told. " + e.getMessage());
+            return queues.stream().collect(Collectors.toMap(queue -> queue.id, queue -> refused));
         }
+        return queues.stream().collect(Collectors.toMap(queue -> queue.id, queue -> outlookOf(queue, size)));
+    }
+
+    private static Outlook outlookOf(StoredQueue queue, long size) {
+        if (overflows(queue, size)) {
+            return new Outlook(false, "The queue is full, and all of it would become dead letters.");
+        }
+        String forwarding = queue.groups.stream()
+                .filter(group -> Located.parse(group.name).isPresent())
+                .map(group -> " It forwards to %s, for which %d wait.".formatted(group.name, group.depth()))
+                .collect(Collectors.joining());
+        String state = queue.definition().paused()
+                ? "The queue is paused."
+                : queue.hasConsumers() ? "" : "The queue has no consumer just now.";
+        return new Outlook(true, (state + forwarding).strip());
     }
 
     void sweep() {

@@ -95,6 +95,7 @@ final class Mirror extends Group {
     @Override
     void reject(Held message, String reason) {
         if (queue.keepsDeadLetters()) {
+            queue.countDead(queue.log.pageOf(message.offset).entry(message.offset));
             requireNonNull(borrowed.remove(message.offset)).bury(new DeadLetter(name, reason, message.attempts));
             super.settle(message);
         } else {

@@ -7,6 +7,7 @@ import io.waypost.bytes.ByteWriter;
 import io.waypost.queue.Name;
 import io.waypost.queued.Entry;
 import io.waypost.queued.EntryCodec;
+import io.waypost.wire.Excerpt;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -40,11 +41,14 @@ public final class Reports {
         this.round = catalog.round;
     }
 
-    /** By name. */
-    public List<Name> names(boolean mailboxes) {
+    /** By name. Where there are more than the excerpt takes, it has the deepest. */
+    public List<Name> names(boolean mailboxes, Excerpt excerpt) {
         return catalog.all().stream()
+                .filter(queue -> queue.name().isMailbox() == mailboxes
+                        && excerpt.finds(queue.name().text()))
+                .sorted(Comparator.comparingLong(StoredQueue::size).reversed())
+                .limit(excerpt.count())
                 .map(StoredQueue::name)
-                .filter(name -> name.isMailbox() == mailboxes)
                 .sorted(Comparator.comparing(Name::text))
                 .toList();
     }
@@ -222,14 +226,6 @@ public final class Reports {
                 "mailboxes", requireNonNull(kinds.get(true)).size(),
                 "queuedMessages",
                         catalog.all().stream().mapToLong(StoredQueue::size).sum(),
-                "consumers", consumers,
-                "expired",
-                        catalog.all().stream()
-                                .mapToLong(queue -> queue.counts.expired)
-                                .sum(),
-                "deadLettered",
-                        catalog.all().stream()
-                                .mapToLong(queue -> queue.counts.deadLettered)
-                                .sum());
+                "consumers", consumers);
     }
 }

@@ -211,11 +211,16 @@ final class StoredQueue {
     /** Adds a dead letter, which no cap refuses. A mailbox or a dead-letter queue only counts it. */
     void bury(Entry entry, DeadLetter fate) {
         counts.deadLettered++;
+        countDead(entry);
         round.spend(entry.message().size());
         changed();
         if (keepsDeadLetters()) {
             catalog.deadLettersOf(this).add(entry.as(fate));
         }
+    }
+
+    void countDead(Entry entry) {
+        catalog.deaths.merge(entry.hasExpired(round.millis) ? Catalog.EXPIRED : Catalog.FAILED, 1L, Long::sum);
     }
 
     boolean keepsDeadLetters() {

@@ -10,6 +10,7 @@ import io.waypost.queued.QueueSettings;
 import io.waypost.store.Changes;
 import io.waypost.store.StoreFolder;
 import io.waypost.time.Ticker;
+import io.waypost.wire.Excerpt;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -99,7 +100,8 @@ class HousekeepingTest {
         tickFor(Duration.ofMinutes(3));
         bench.reload();
 
-        assertThat(bench.queues.reports.names(true)).containsExactly(Name.mailbox("ann"), Name.mailbox("ann/keyed"));
+        assertThat(bench.queues.reports.names(true, Excerpt.WHOLE))
+                .containsExactly(Name.mailbox("ann"), Name.mailbox("ann/keyed"));
     }
 
     @Test
@@ -133,7 +135,7 @@ class HousekeepingTest {
         assertThat(Message.of(bench.queues.reports.describe(Name.mailbox("admin/salvaged-" + nameless)))
                         .groups("groups"))
                 .isEmpty();
-        assertThat(bench.queues.reports.names(false)).containsExactly(Bench.QUEUE);
+        assertThat(bench.queues.reports.names(false, Excerpt.WHOLE)).containsExactly(Bench.QUEUE);
         assertThat(numbersIn(Bench.QUEUE, "a")).containsExactly(0L, 1L, 3L, 4L, 5L);
         assertThat(numbersIn(Name.mailbox("admin/salvaged-" + nameless), "")).containsExactly(9L);
     }

@@ -1,0 +1,188 @@
+package io.waypost.console.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.waypost.ErrorCode;
+import io.waypost.WaypostException;
+import io.waypost.client.Delivery;
+import io.waypost.client.Gap;
+import io.waypost.client.Listener;
+import io.waypost.client.Subscription;
+import io.waypost.dispatcher.config.Settings;
+import io.waypost.message.MessageJson;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A subscription as server-sent events. Its listener gathers them, and the request's thread sends whatever has gathered.
+ *
+ * <p>Like any subscriber it slows its publishers. With a rate it is a sample instead, which slows nobody: once it has its messages for the
+ * second it is suspended, and the hub only counts the rest.
+ */
+final class EventStream implements Listener {
+    private static final int MOST_GATHERED_BYTES = 256 * 1024;
+    private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+    private static final long EVERY_MESSAGE = Long.MAX_VALUE;
+
+    private final Call call;
+    private final Visitor visitor;
+    private final Query query;
+    private final Preview preview;
+    private final long rate;
+
+    /** These are guarded by this. */
+    private ByteArrayOutputStream gathered = new ByteArrayOutputStream();
+
+    private long left;
+    private long skipped;
+    private boolean ended;
+
+    private interface Data {
+        void write(JsonGenerator json) throws IOException;
+    }
+
+    EventStream(Call call, Visitor visitor) {
+        this.call = call;
+        this.visitor = visitor;
+        this.query = call.query("pattern", "where", "retained", "rate", "bodyBytes");
+        this.preview = Preview.of(query);
+        this.rate = query.number("rate", EVERY_MESSAGE);
+        this.left = rate;
+    }
+
+    /** Returns once the reader or the login has gone. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure becomes an event.
+    void run() throws IOException, InterruptedException {
+        // In a URL a plus stands for a space, and people type patterns as they are.
+        List<String> patterns = query.all("pattern").stream()
+                .map(pattern -> pattern.replaceAll("(?<=^|/) (?=/|$)", "+"))
+                .toList();
+        if (patterns.isEmpty()) {
+            throw ErrorCode.INVALID.because("Give a pattern, as in ?pattern=plant/%23, where %23 stands for #.");
+        }
+        boolean retained = query.text("retained").map(Settings::parseBoolean).orElse(false);
+        add("subscribed", json -> MessageJson.writeValue(json, Map.of("patterns", patterns)));
+        List<Subscription> subscriptions =
+                visitor.hub.subscribe(patterns, List.of(Query.filterOf(query.text("where"))), this);
+        try {
+            call.response.setContentType("text/event-stream");
+            if (retained) {
+                subscriptions.forEach(subscription -> subscription.recall().exceptionally(this::missedRetained));
+            }
+            send(subscriptions);
+        } finally {
+            end();
+            if (visitor.isOpen()) {
+                subscriptions.forEach(Subscription::close);
+            }
+        }
+    }
+
+    private int missedRetained(Throwable failure) {
+        WaypostException reason = WaypostException.from(failure, ErrorCode.FAILED);
+        onGap(new Gap(reason.code(), reason.getMessage(), OptionalLong.empty(), false));
+        return 0;
+    }
+
+    private void send(List<Subscription> subscriptions) throws IOException, InterruptedException {
+        OutputStream out = call.response.getOutputStream();
+        long nextSecond = System.nanoTime() + SECOND;
+        boolean suspended = false;
+        while (visitor.isOpen()) {
+            take(nextSecond).writeTo(out);
+            out.flush();
+            if (!suspended && isSpent()) {
+                subscriptions.forEach(Subscription::suspend);
+                suspended = true;
+            }
+            if (System.nanoTime() - nextSecond >= 0) {
+                nextSecond = System.nanoTime() + SECOND;
+                visitor.touch();
+                beginSecond();
+                if (suspended) {
+                    skip(subscriptions.stream().mapToLong(Subscription::resume).sum());
+                    suspended = false;
+                }
+            }
+        }
+        take(System.nanoTime()).writeTo(out);
+    }
+
+    private synchronized ByteArrayOutputStream take(long deadline) throws InterruptedException {
+        while (gathered.size() == 0 && deadline - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+        }
+        ByteArrayOutputStream taken = gathered;
+        gathered = new ByteArrayOutputStream();
+        notifyAll();
+        return taken;
+    }
+
+    private synchronized boolean isSpent() {
+        return left == 0;
+    }
+
+    private synchronized void skip(long messages) {
+        skipped += messages;
+    }
+
+    /** It always writes something, which is how a reader that has gone is noticed. */
+    private synchronized void beginSecond() {
+        left = rate;
+        if (skipped > 0) {
+            long count = skipped;
+            add("skipped", json -> MessageJson.writeValue(json, Map.of("count", count)));
+            skipped = 0;
+        } else {
+            gathered.writeBytes(":\n\n".getBytes(UTF_8));
+        }
+    }
+
+    private synchronized void end() {
+        ended = true;
+        notifyAll();
+    }
+
+    @Override
+    public synchronized void onDelivery(Delivery delivery) throws InterruptedException {
+        while (rate == EVERY_MESSAGE && gathered.size() > MOST_GATHERED_BYTES && !ended) {
+            wait();
+        }
+        if (left == 0 || gathered.size() > MOST_GATHERED_BYTES) {
+            skipped++;
+            return;
+        }
+        left--;
+        Map<String, Object> fields = delivery.isRetained()
+                ? Map.of("topic", delivery.topic(), "retained", true)
+                : Map.of("topic", delivery.topic());
+        add("message", json -> preview.write(json, delivery.message(), fields));
+    }
+
+    @Override
+    public void onGap(Gap gap) {
+        Map<String, Object> fields = new TreeMap<>(Call.describe(gap.code().because(gap.reason())));
+        gap.missed().ifPresent(count -> fields.put("missed", count));
+        add("gap", json -> MessageJson.writeValue(json, fields));
+    }
+
+    /** JSON has no line break in it, so no message can pass for an event of its own. */
+    private synchronized void add(String event, Data data) {
+        gathered.writeBytes(("event: " + event + "\ndata: ").getBytes(UTF_8));
+        try (JsonGenerator json = MessageJson.generator(gathered)) {
+            data.write(json);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        gathered.writeBytes("\n\n".getBytes(UTF_8));
+        notifyAll();
+    }
+}

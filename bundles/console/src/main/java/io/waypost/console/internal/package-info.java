@@ -1,0 +1,5 @@
+/** The hub over HTTP. */
+@NullMarked
+package io.waypost.console.internal;
+
+import org.jspecify.annotations.NullMarked;
