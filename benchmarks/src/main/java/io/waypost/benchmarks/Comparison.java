@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -91,7 +92,7 @@ public final class Comparison implements Callable<Integer> {
                                 Scenario.MQTT,
                                 Scenario.TRANSPORTS)
                         .anyMatch(scenarios -> !chosen(scenarios).isEmpty())
-                || Stream.of(IDLE, BACKLOG).anyMatch(only.asPredicate());
+                || Stream.of(IDLE, BACKLOG, Watching.NAME).anyMatch(only.asPredicate());
         boolean met = !needsHub || compareHubs();
         met &= chosen(Scenario.KAFKA).isEmpty() || compareOnKafka();
         met &= new FilterComparison(out, only, rounds, millis, buildSeconds).run();
@@ -126,6 +127,14 @@ public final class Comparison implements Callable<Integer> {
             met &= chosen(Scenario.QUEUES).isEmpty() || compareQueues(address, nats, folder.resolve("artemis"));
             met &= table(Scenario.FACES, address, "Queue", scenario -> List.of(new Side(Scenario.QUEUED, address)));
             met &= chosen(Scenario.MQTT).isEmpty() || compareMqtt(hub, folder.resolve("artemis-mqtt"));
+            met &= !only.matcher(Watching.NAME).find()
+                    || new Watching(
+                                    out,
+                                    hub,
+                                    new Target(address, password),
+                                    6 * rounds,
+                                    Duration.ofMillis(millis * 2L / 3))
+                            .measure();
             met &= !only.matcher(IDLE).find() || measureIdle(hub);
             met &= !only.matcher(BACKLOG).find()
                     || new Backlog(out, hub, new Target(address, password), backlog, rounds).measure();

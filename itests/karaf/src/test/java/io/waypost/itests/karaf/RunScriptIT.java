@@ -54,8 +54,14 @@ class RunScriptIT {
 
     @BeforeEach
     void checkOut() throws IOException {
-        for (String file :
-                List.of("run", "bin/waypost", "pom.xml", "bom/pom.xml", "bundles/pom.xml", "features/pom.xml")) {
+        for (String file : List.of(
+                "run",
+                "bin/waypost",
+                "pom.xml",
+                "bom/pom.xml",
+                "bundles/pom.xml",
+                "features/pom.xml",
+                "karaf-boot/pom.xml")) {
             copy(root.resolve(file), file);
         }
         copy(Distribution.archive(), archive);
