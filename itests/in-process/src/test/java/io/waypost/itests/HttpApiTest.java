@@ -9,6 +9,7 @@ import io.waypost.client.Hub;
 import io.waypost.client.MessageQueue;
 import io.waypost.message.Message;
 import io.waypost.message.MessageJson;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -271,6 +272,31 @@ class HttpApiTest {
             writer.flush();
             assertThat(hub.status().groups("shed")).singleElement().asString().contains("ann");
         }
+    }
+
+    @Test
+    void streamsAreLimitedAndEachErrorIsCounted() {
+        web.console.configure(Map.of("listeners", "tcp:127.0.0.1:0", "maxStreams", 1));
+        try (Stream<String> only = web.stream("ann", "pattern=a")) {
+            next(only.iterator(), "subscribed");
+            web.get("ann", "api/subscribe?pattern=b").failed(503, "maxStreams");
+        }
+
+        assertThat(web.get("ann", "metrics").text()).contains("waypost_http_errors_total{cause=\"503\"} 1.0");
+        await().until(() -> web.get("ann", "api/subscribe").status() == 400);
+    }
+
+    @Test
+    void takesALargeBodyOfUnknownLength() {
+        Recorder heard = Recorder.on(hub.connect("reader"), "a");
+        String body = "x".repeat(3_000_000);
+        byte[] json = "{\"topic\": \"a\", \"body\": \"%s\"}".formatted(body).getBytes(UTF_8);
+
+        web.send(web.request("ann", "api/publish")
+                        .POST(HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(json))))
+                .json();
+
+        assertThat(heard.nextText().equals(body)).isTrue();
     }
 
     @Test

@@ -52,7 +52,7 @@ class LossesTest {
         assertThat(Run.of(hub, "loss-list", "--search", "lamp").succeeds())
                 .containsPattern("lamp +lamp +refused +denied +2 +.*may not publish to \"pump\"")
                 .doesNotContain("asker");
-        assertThat(Run.of(hub, "status").succeeds()).containsPattern("Refused +denied 2, undeliverable 1");
+        assertThat(Run.of(hub, "status").succeeds()).containsPattern("Refused +denied: 2, undeliverable: 1");
     }
 
     @Test

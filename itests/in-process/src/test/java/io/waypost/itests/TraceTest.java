@@ -111,7 +111,7 @@ class TraceTest {
         Message whole = trace("a", Map.of("n", 249));
         Message searched = Sites.ask(hub, "trace", Map.of("user", "sensor", "topic", "a", "search", "LAST"));
 
-        assertThat(whole.integer("receivers")).isEqualTo(251);
+        assertThat(whole.integer("receivers")).isEqualTo(2);
         assertThat(findings(whole, "north")).hasSize(120);
         assertThat(on(whole, "north").list("notes", String.class))
                 .singleElement()

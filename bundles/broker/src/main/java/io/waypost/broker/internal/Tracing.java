@@ -112,9 +112,7 @@ final class Tracing implements AutoCloseable {
         int state = frame.readByte();
         CompletableFuture<HubTrace> trace;
         if (state == HubFrames.GOING) {
-            Probe probe = Probe.read(frame, request.messageLimits());
-            TopicName.checkLength(Utf8.encode(probe.topic()).length, request.maxTopicBytes());
-            trace = here(probe, way, hooks);
+            trace = receive(request, frame, way, hooks);
         } else {
             trace = CompletableFuture.completedFuture(
                     state == HubFrames.STOPPED
@@ -135,6 +133,20 @@ final class Tracing implements AutoCloseable {
                 worker);
     }
 
+    private CompletableFuture<HubTrace> receive(Request request, ByteReader frame, List<String> way, Hooks hooks) {
+        try {
+            Probe probe = Probe.read(frame, request.messageLimits());
+            TopicName.checkLength(Utf8.encode(probe.topic()).length, request.maxTopicBytes());
+            return here(probe, way, hooks);
+        } catch (WaypostException e) {
+            return CompletableFuture.completedFuture(refused(way, e));
+        }
+    }
+
+    private static HubTrace refused(List<String> way, WaypostException reason) {
+        return HubTrace.stopped(way.getLast(), way, "The hub would refuse it. " + reason.getMessage());
+    }
+
     private CompletableFuture<HubTrace> here(Probe probe, List<String> way, Hooks hooks) {
         return CompletableFuture.supplyAsync(
                 () -> {
@@ -148,7 +160,7 @@ final class Tracing implements AutoCloseable {
                         findSubscriptions(probe, findings);
                         keeping.trace(probe, findings);
                     } catch (WaypostException e) {
-                        return HubTrace.stopped(way.getLast(), way, "The hub would refuse it. " + e.getMessage());
+                        return refused(way, e);
                     }
                     findings.lookForMisses(registry.all().map(Tracing::receiverOf));
                     return findings.toTrace(way);

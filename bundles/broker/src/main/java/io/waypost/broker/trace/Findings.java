@@ -5,8 +5,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Gathers what one hub finds for a probe, within bounds of size and time. For one thread at a time. */
@@ -23,7 +25,7 @@ public final class Findings {
     private final Map<Finding.Verdict, List<Finding>> matches = new EnumMap<>(Finding.Verdict.class);
     private final List<Near> nearest = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
-    private long receivers;
+    private final Set<String> receivers = new HashSet<>();
     private long omitted;
     private boolean cutShort;
 
@@ -38,7 +40,10 @@ public final class Findings {
 
     /** Takes one whose pattern and filter the routing code has found to match. */
     public void matched(Finding finding) {
-        receivers += finding.verdict() == Finding.Verdict.YES ? 1 : 0;
+        if (finding.verdict() == Finding.Verdict.YES) {
+            receivers.add(
+                    finding.receiver().address() + " " + finding.receiver().name());
+        }
         List<Finding> same = matches.computeIfAbsent(finding.verdict(), none -> new ArrayList<>());
         if (isAskedFor(finding.receiver()) && same.size() < MOST_MATCHES) {
             same.add(finding);
@@ -85,7 +90,7 @@ public final class Findings {
                 way,
                 Finding.Verdict.YES,
                 "",
-                receivers,
+                receivers.size(),
                 Stream.concat(matches.values().stream().flatMap(List::stream), misses)
                         .toList(),
                 all);

@@ -12,7 +12,7 @@ import java.util.Map;
  *
  * @param way the hubs from the publisher's to this one
  * @param obstacle why it would not be routed there, or why the trace cannot tell
- * @param receivers how many subscriptions and bindings would get it, shown or not
+ * @param receivers how many clients and queues would get it, shown or not
  * @param notes what else bears on the findings, a sentence each
  */
 public record HubTrace(

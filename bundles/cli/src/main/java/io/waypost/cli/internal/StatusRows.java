@@ -23,7 +23,7 @@ final class StatusRows {
         for (String part : parts.attributes().keySet()) {
             parts.group(part).attributes().forEach((figure, value) -> {
                 if (!figure.equals("settings")) {
-                    add(label(figure), value);
+                    addUnlessEmpty(label(figure), value instanceof Map<?, ?> counts ? withoutZeros(counts) : value);
                 }
             });
         }
@@ -110,11 +110,15 @@ final class StatusRows {
         for (String kind : losses.attributes().keySet()) {
             addUnlessEmpty(
                     kind.equals("shed") ? "Shed by cause" : label(kind),
-                    losses.group(kind).attributes().entrySet().stream()
-                            .filter(cause -> !Objects.equals(cause.getValue(), 0L))
-                            .map(cause -> cause.getKey() + " " + cause.getValue())
-                            .toList());
+                    withoutZeros(losses.group(kind).attributes()));
         }
+    }
+
+    private static List<String> withoutZeros(Map<?, ?> counts) {
+        return counts.entrySet().stream()
+                .filter(count -> !Objects.equals(count.getValue(), 0L))
+                .map(count -> count.getKey() + ": " + Report.cell(count.getValue()))
+                .toList();
     }
 
     private void addSettings(String prefix, Message settings) {

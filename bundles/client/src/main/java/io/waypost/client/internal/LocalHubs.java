@@ -20,6 +20,10 @@ public final class LocalHubs implements Hubs, AutoCloseable {
     private static final Tuning TUNING =
             Tuning.DEFAULT.with(new Redial(Redial.DEFAULT.first(), Redial.DEFAULT.longest(), null));
 
+    /** What a guest's listeners have waiting is on the hub's heap, and outside its budget. */
+    private static final Tuning GUEST_TUNING =
+            new Tuning(TUNING.timeout(), TUNING.sendBufferBytes(), 1 << 20, TUNING.redial());
+
     private final LocalTransport transport;
     private final String symbolicName;
     private final Set<ClientHub> open = ConcurrentHashMap.newKeySet();
@@ -42,7 +46,7 @@ public final class LocalHubs implements Hubs, AutoCloseable {
         Identity identity = new Identity(
                 guest.name(), guest.attributes(), new Identity.Login(guest.user(), guest.password()), null);
         Dialer dialer = dialer(identity, new LocalTransport.Origin(guest.protocol(), guest.remote()));
-        return keep(ClientHub.connect(List.of(dialer), TUNING, Duration.ZERO));
+        return keep(ClientHub.connect(List.of(dialer), GUEST_TUNING, Duration.ZERO));
     }
 
     private Dialer dialer(Identity identity, LocalTransport.@Nullable Origin origin) {

@@ -1,5 +1,6 @@
 package io.waypost.console.internal;
 
+import io.waypost.ErrorCode;
 import io.waypost.client.Hub;
 import io.waypost.client.Peers;
 import io.waypost.message.JsonFields;
@@ -11,14 +12,27 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The JSON endpoints. Each does what the same user's own client could, and no more. */
 @SuppressWarnings("serial")
 final class ApiServlet extends Endpoint {
+    /** A stream has its own copy of the message that it is sending, of that as text, and of the next. */
+    private static final int MESSAGES_A_STREAM = 4;
+
     private final Visitors visitors;
 
-    ApiServlet(Visitors visitors) {
+    private final AtomicInteger streams = new AtomicInteger();
+    private volatile int maxStreams;
+
+    ApiServlet(Visitors visitors, Failures failures) {
+        super(failures);
         this.visitors = visitors;
+    }
+
+    /** With 0 it follows from the heap. */
+    void setMaxStreams(int most) {
+        maxStreams = most;
     }
 
     @Override
@@ -46,7 +60,7 @@ final class ApiServlet extends Endpoint {
             case "GET /api/links" -> show(call, visitor, Names.HUB_LINKS);
             case "GET /api/routes" -> show(call, visitor, Names.HUB_ROUTES);
             case "GET /api/presence" -> presence(call, visitor.hub.peers());
-            case "GET /api/subscribe" -> new EventStream(call, visitor).run();
+            case "GET /api/subscribe" -> subscribe(call, visitor);
             case "GET /api/browse" -> QueueCalls.browse(call, visitor.hub);
             case "POST /api/publish" -> publish(call, visitor.hub);
             case "POST /api/put" -> QueueCalls.put(call, visitor.hub);
@@ -62,6 +76,22 @@ final class ApiServlet extends Endpoint {
     private static void show(Call call, Visitor visitor, String action, String... parameters)
             throws IOException, InterruptedException {
         call.answer(visitor.ask(action, call.query(parameters).toRequest()).attributes());
+    }
+
+    private void subscribe(Call call, Visitor visitor) throws IOException, InterruptedException {
+        long most = maxStreams > 0
+                ? maxStreams
+                : Math.max(
+                        1,
+                        Runtime.getRuntime().maxMemory()
+                                / MESSAGES_A_STREAM
+                                / Math.max(1 << 20, visitor.hub.limits().bytes()));
+        call.atEnd(streams::decrementAndGet);
+        if (streams.incrementAndGet() > most) {
+            throw ErrorCode.UNAVAILABLE.because(
+                    "The hub has its limit of %d streams of events (maxStreams).".formatted(most));
+        }
+        new EventStream(call, visitor).run();
     }
 
     private static void presence(Call call, Peers peers) throws IOException {

@@ -10,8 +10,11 @@ import io.waypost.text.Printable;
 import io.waypost.wire.Frames;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,11 +36,12 @@ final class Call implements AutoCloseable {
             (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 32);
 
     private static final Semaphore ROOM = new Semaphore(ROOM_BYTES, true);
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(20);
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(45);
+    private static final Duration LONGEST_HOLD = Duration.ofSeconds(10);
 
     final HttpServletRequest request;
     final HttpServletResponse response;
-    private int held;
+    private final List<Runnable> endings = new ArrayList<>();
 
     Call(HttpServletRequest request, HttpServletResponse response) {
         this.request = request;
@@ -73,16 +77,8 @@ final class Call implements AutoCloseable {
 
     /** Reads the body as JSON, whatever its type is said to be, and fails if it has any field but those. */
     JsonFields json(MessageLimits limits, List<String> known) throws IOException, InterruptedException {
-        int most = (int) Math.min(Integer.MAX_VALUE / 2, 2L * limits.bytes() + Frames.BEYOND_MESSAGE);
-        long announced = request.getContentLengthLong();
-        checkLength(announced, most);
-        if (announced < 0 || announced > PETTY_BYTES) {
-            takeRoom(announced < 0 ? most : (int) announced);
-        }
-        byte[] body = request.getInputStream().readNBytes(most + 1);
-        checkLength(body.length, most);
-
-        JsonFields json = JsonFields.read(body);
+        JsonFields json = JsonFields.read(
+                body((int) Math.min(Integer.MAX_VALUE / 2, 2L * limits.bytes() + Frames.BEYOND_MESSAGE)));
         json.fieldBeyond(known).ifPresent(field -> {
             throw ErrorCode.INVALID.because("%s is not a field here. There are: %s."
                     .formatted(Printable.quote(field), String.join(", ", known)));
@@ -97,6 +93,31 @@ final class Call implements AutoCloseable {
                 Stream.concat(Stream.of(known), JsonFields.OF_MESSAGE.stream()).toList());
     }
 
+    /** A long one may arrive as slowly as it likes, unless others are waiting for the room that it holds. */
+    private byte[] body(int most) throws IOException, InterruptedException {
+        long announced = request.getContentLengthLong();
+        checkLength(announced, most);
+        InputStream in = request.getInputStream();
+        byte[] piece = in.readNBytes(PETTY_BYTES);
+        if (piece.length < PETTY_BYTES) {
+            return piece;
+        }
+
+        takeRoom(announced < 0 ? most : (int) announced);
+        long deadline = System.nanoTime() + LONGEST_HOLD.toNanos();
+        ByteArrayOutputStream body = new ByteArrayOutputStream((int) Math.max(announced, PETTY_BYTES));
+        for (int length = piece.length; length >= 0; length = in.read(piece)) {
+            body.write(piece, 0, length);
+            checkLength(body.size(), most);
+            if (ROOM.hasQueuedThreads() && System.nanoTime() - deadline > 0) {
+                throw ErrorCode.TIMEOUT.because(
+                        "The request took over %d s to arrive, while others waited for its room."
+                                .formatted(LONGEST_HOLD.toSeconds()));
+            }
+        }
+        return body.toByteArray();
+    }
+
     private static void checkLength(long length, int most) {
         if (length > most) {
             throw ErrorCode.LIMIT.because(
@@ -109,7 +130,11 @@ final class Call implements AutoCloseable {
         if (!ROOM.tryAcquire(wanted, LONGEST_WAIT.toSeconds(), TimeUnit.SECONDS)) {
             throw ErrorCode.UNAVAILABLE.because("The hub is busy with other large requests. Try again.");
         }
-        held = wanted;
+        atEnd(() -> ROOM.release(wanted));
+    }
+
+    void atEnd(Runnable ending) {
+        endings.add(ending);
     }
 
     /** Starts an answer in JSON, which {@link #end} finishes. */
@@ -132,6 +157,6 @@ final class Call implements AutoCloseable {
 
     @Override
     public void close() {
-        ROOM.release(held);
+        endings.forEach(Runnable::run);
     }
 }

@@ -13,6 +13,9 @@ public @interface ConsoleConfig {
     @Range(max = 100_000)
     int maxConnections() default 1000;
 
+    @Range(min = 0)
+    int maxStreams() default 0;
+
     @Range
     int sessionIdleSeconds() default 1800;
 }

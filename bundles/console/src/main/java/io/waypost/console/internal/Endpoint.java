@@ -20,6 +20,12 @@ abstract class Endpoint extends HttpServlet {
     private static final String POLICY =
             "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
+    private final Failures failures;
+
+    Endpoint(Failures failures) {
+        this.failures = failures;
+    }
+
     abstract void serve(Call call) throws IOException, InterruptedException;
 
     /** Whether a link on another site may lead here. */
@@ -71,33 +77,18 @@ abstract class Endpoint extends HttpServlet {
         }
     }
 
-    private static void refuse(HttpServletRequest request, HttpServletResponse response, WaypostException reason)
+    private void refuse(HttpServletRequest request, HttpServletResponse response, WaypostException reason)
             throws IOException {
+        failures.count(reason.code());
         if (response.isCommitted()) {
             // Jetty then breaks the connection, so that half an answer cannot pass for a whole one.
             throw new EofException(reason);
         }
         response.resetBuffer();
-        response.setStatus(statusOf(reason.code()));
+        response.setStatus(Failures.statusOf(reason.code()));
         if (reason.code() == ErrorCode.LOGIN_FAILED) {
             response.setHeader("WWW-Authenticate", "Basic realm=\"Waypost\", charset=\"UTF-8\"");
         }
         new Call(request, response).answer(Call.describe(reason));
-    }
-
-    private static int statusOf(ErrorCode code) {
-        return switch (code) {
-            case INVALID, PROTOCOL -> 400;
-            case LOGIN_FAILED -> 401;
-            case DENIED, UNVERIFIED -> 403;
-            case NOT_FOUND, UNKNOWN_ACTION, UNDELIVERABLE -> 404;
-            case AMBIGUOUS, DECLINED, CONFIGURATION -> 409;
-            case LIMIT -> 413;
-            case FAILED -> 500;
-
-            case UNAVAILABLE, SHUTDOWN, CLOSED, DISCONNECTED, TOO_SLOW -> 503;
-            case TIMEOUT -> 504;
-            case FULL -> 507;
-        };
     }
 }

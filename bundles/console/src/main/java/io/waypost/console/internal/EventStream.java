@@ -1,7 +1,5 @@
 package io.waypost.console.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
@@ -11,10 +9,8 @@ import io.waypost.client.Listener;
 import io.waypost.client.Subscription;
 import io.waypost.dispatcher.config.Settings;
 import io.waypost.message.MessageJson;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -29,6 +25,7 @@ import java.util.concurrent.TimeUnit;
  */
 final class EventStream implements Listener {
     private static final int MOST_GATHERED_BYTES = 256 * 1024;
+    private static final int EVENT_BYTES = 200;
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
     private static final long EVERY_MESSAGE = Long.MAX_VALUE;
 
@@ -39,8 +36,9 @@ final class EventStream implements Listener {
     private final long rate;
 
     /** These are guarded by this. */
-    private ByteArrayOutputStream gathered = new ByteArrayOutputStream();
+    private List<Event> gathered = new ArrayList<>();
 
+    private long gatheredBytes;
     private long left;
     private long skipped;
     private boolean ended;
@@ -48,6 +46,8 @@ final class EventStream implements Listener {
     private interface Data {
         void write(JsonGenerator json) throws IOException;
     }
+
+    private record Event(String name, Data data) {}
 
     EventStream(Call call, Visitor visitor) {
         this.call = call;
@@ -69,7 +69,10 @@ final class EventStream implements Listener {
             throw ErrorCode.INVALID.because("Give a pattern, as in ?pattern=plant/%23, where %23 stands for #.");
         }
         boolean retained = query.text("retained").map(Settings::parseBoolean).orElse(false);
-        add("subscribed", json -> MessageJson.writeValue(json, Map.of("patterns", patterns)));
+        if (patterns.size() > 1 && rate != EVERY_MESSAGE) {
+            throw ErrorCode.INVALID.because("A rate goes with one pattern, or a message could be counted twice.");
+        }
+        add("subscribed", Map.of("patterns", patterns));
         List<Subscription> subscriptions =
                 visitor.hub.subscribe(patterns, List.of(Query.filterOf(query.text("where"))), this);
         try {
@@ -93,19 +96,18 @@ final class EventStream implements Listener {
     }
 
     private void send(List<Subscription> subscriptions) throws IOException, InterruptedException {
-        OutputStream out = call.response.getOutputStream();
+        JsonGenerator out = MessageJson.generator(call.response.getOutputStream());
         long nextSecond = System.nanoTime() + SECOND;
         boolean suspended = false;
         while (visitor.isOpen()) {
-            take(nextSecond).writeTo(out);
-            out.flush();
+            write(take(nextSecond), out);
             if (!suspended && isSpent()) {
                 subscriptions.forEach(Subscription::suspend);
                 suspended = true;
             }
             if (System.nanoTime() - nextSecond >= 0) {
                 nextSecond = System.nanoTime() + SECOND;
-                visitor.touch();
+
                 beginSecond();
                 if (suspended) {
                     skip(subscriptions.stream().mapToLong(Subscription::resume).sum());
@@ -113,15 +115,29 @@ final class EventStream implements Listener {
                 }
             }
         }
-        take(System.nanoTime()).writeTo(out);
+        write(take(System.nanoTime()), out);
     }
 
-    private synchronized ByteArrayOutputStream take(long deadline) throws InterruptedException {
-        while (gathered.size() == 0 && deadline - System.nanoTime() > 0) {
+    /** JSON has no line break in it, so no message can pass for an event. With none it writes a comment, to notice a reader that has gone. */
+    private static void write(List<Event> events, JsonGenerator out) throws IOException {
+        for (Event event : events) {
+            out.writeRaw("event: " + event.name + "\ndata: ");
+            event.data.write(out);
+            out.writeRaw("\n\n");
+        }
+        if (events.isEmpty()) {
+            out.writeRaw(":\n\n");
+        }
+        out.flush();
+    }
+
+    private synchronized List<Event> take(long deadline) throws InterruptedException {
+        while (gathered.isEmpty() && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }
-        ByteArrayOutputStream taken = gathered;
-        gathered = new ByteArrayOutputStream();
+        List<Event> taken = gathered;
+        gathered = new ArrayList<>();
+        gatheredBytes = 0;
         notifyAll();
         return taken;
     }
@@ -134,15 +150,11 @@ final class EventStream implements Listener {
         skipped += messages;
     }
 
-    /** It always writes something, which is how a reader that has gone is noticed. */
     private synchronized void beginSecond() {
         left = rate;
         if (skipped > 0) {
-            long count = skipped;
-            add("skipped", json -> MessageJson.writeValue(json, Map.of("count", count)));
+            add("skipped", Map.of("count", skipped));
             skipped = 0;
-        } else {
-            gathered.writeBytes(":\n\n".getBytes(UTF_8));
         }
     }
 
@@ -153,10 +165,10 @@ final class EventStream implements Listener {
 
     @Override
     public synchronized void onDelivery(Delivery delivery) throws InterruptedException {
-        while (rate == EVERY_MESSAGE && gathered.size() > MOST_GATHERED_BYTES && !ended) {
+        while (rate == EVERY_MESSAGE && gatheredBytes > MOST_GATHERED_BYTES && !ended) {
             wait();
         }
-        if (left == 0 || gathered.size() > MOST_GATHERED_BYTES) {
+        if (left == 0 || gatheredBytes > MOST_GATHERED_BYTES) {
             skipped++;
             return;
         }
@@ -164,25 +176,24 @@ final class EventStream implements Listener {
         Map<String, Object> fields = delivery.isRetained()
                 ? Map.of("topic", delivery.topic(), "retained", true)
                 : Map.of("topic", delivery.topic());
-        add("message", json -> preview.write(json, delivery.message(), fields));
+        gatheredBytes +=
+                EVENT_BYTES + delivery.topic().length() + delivery.message().size();
+        add(new Event("message", json -> preview.write(json, delivery.message(), fields)));
     }
 
     @Override
     public void onGap(Gap gap) {
         Map<String, Object> fields = new TreeMap<>(Call.describe(gap.code().because(gap.reason())));
         gap.missed().ifPresent(count -> fields.put("missed", count));
-        add("gap", json -> MessageJson.writeValue(json, fields));
+        add("gap", fields);
     }
 
-    /** JSON has no line break in it, so no message can pass for an event of its own. */
-    private synchronized void add(String event, Data data) {
-        gathered.writeBytes(("event: " + event + "\ndata: ").getBytes(UTF_8));
-        try (JsonGenerator json = MessageJson.generator(gathered)) {
-            data.write(json);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        gathered.writeBytes("\n\n".getBytes(UTF_8));
+    private void add(String name, Map<String, Object> fields) {
+        add(new Event(name, json -> MessageJson.writeValue(json, fields)));
+    }
+
+    private synchronized void add(Event event) {
+        gathered.add(event);
         notifyAll();
     }
 }

@@ -10,7 +10,8 @@ import java.util.Map;
 final class HealthServlet extends Endpoint {
     private final HubStatus status;
 
-    HealthServlet(HubStatus status) {
+    HealthServlet(HubStatus status, Failures failures) {
+        super(failures);
         this.status = status;
     }
 

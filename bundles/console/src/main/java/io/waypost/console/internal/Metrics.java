@@ -10,12 +10,13 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.prometheus.metrics.model.snapshots.PrometheusNaming;
 import io.waypost.message.Message;
+import io.waypost.queued.QueueNames;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Turns one status report into metrics. No label holds a client's name or a topic, so clients cannot make more series. */
+/** Turns one status report into metrics. No label holds a client's name or a topic, and a scrape has a bounded number of series. */
 final class Metrics {
 
     /** Of queues, and of links. */
@@ -47,6 +48,12 @@ final class Metrics {
         gauge("heap_max_bytes", "What the heap may grow to.", memory.integer("availableBytes"));
         addTraffic(status.group("counters"));
         addLosses(status.group("losses"));
+        if (has("console")) {
+            byCause(
+                    "http_errors",
+                    "Answers with that status.",
+                    parts.group("console").group(Failures.FIGURE));
+        }
         parts.attributes().keySet().forEach(this::addFigures);
     }
 
@@ -89,11 +96,17 @@ final class Metrics {
         return name.replaceAll("(?<=[a-z0-9])(?=[A-Z])|[^A-Za-z0-9]", "_").toLowerCase(Locale.ROOT);
     }
 
+    /** A gateway's queues come and go under names that are never used again. One on Kafka has no depth while Kafka is away. */
     void addQueue(Message queue) {
+        if (QueueNames.isGateways(queue.string("name"))) {
+            return;
+        }
         Labels labels = Labels.of("queue", queue.string("name"));
-        gauge("queue_depth", "Messages kept, for the deepest queues.", labels, queue.integer("depth"));
         gauge("queue_in_flight", "Messages that consumers have.", labels, queue.integer("inFlight"));
         gauge("queue_takers", "Its consumers.", labels, queue.integer("consumers"));
+        if (queue.has("depth")) {
+            gauge("queue_depth", "Messages kept, for the deepest queues.", labels, queue.integer("depth"));
+        }
         if (queue.has("oldestAgeMillis")) {
             gauge("queue_oldest_age_seconds", "Of its oldest message.", labels, queue.integer("oldestAgeMillis") / 1e3);
         }

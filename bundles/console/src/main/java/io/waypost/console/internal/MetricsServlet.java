@@ -25,7 +25,8 @@ final class MetricsServlet extends Endpoint {
     private final Visitors visitors;
     private final ExpositionFormatWriter writer = PrometheusTextFormatWriter.create();
 
-    MetricsServlet(Visitors visitors) {
+    MetricsServlet(Visitors visitors, Failures failures) {
+        super(failures);
         this.visitors = visitors;
     }
 

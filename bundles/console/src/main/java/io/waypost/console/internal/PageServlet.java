@@ -13,6 +13,10 @@ final class PageServlet extends Endpoint {
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
+    PageServlet(Failures failures) {
+        super(failures);
+    }
+
     @Override
     boolean isPublic() {
         return true;

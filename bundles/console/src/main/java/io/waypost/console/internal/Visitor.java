@@ -10,6 +10,7 @@ import io.waypost.dispatcher.access.Operation;
 import io.waypost.message.Message;
 import io.waypost.topic.TopicName;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,6 +22,7 @@ final class Visitor implements Observer {
     final String user;
     final Hub hub;
     private final Sessions sessions;
+    private final AtomicInteger requests = new AtomicInteger();
     private volatile long lastUsed = System.nanoTime();
     private volatile @Nullable String end;
 
@@ -48,12 +50,14 @@ final class Visitor implements Observer {
         }
     }
 
-    void touch() {
+    /** Takes note that a request begins, or with -1 that one has ended. */
+    void use(int change) {
         lastUsed = System.nanoTime();
+        requests.addAndGet(change);
     }
 
     Duration idle() {
-        return Duration.ofNanos(System.nanoTime() - lastUsed);
+        return requests.get() > 0 ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - lastUsed);
     }
 
     Message ask(String action, Message request) throws InterruptedException {

@@ -74,7 +74,8 @@ final class Visitors implements AutoCloseable {
     /** Blocks while a password is checked. */
     Visitor of(Call call) {
         Visitor visitor = credentials(call, "Bearer").map(this::ofToken).orElseGet(() -> ofPassword(call));
-        visitor.touch();
+        visitor.use(1);
+        call.atEnd(() -> visitor.use(-1));
         return visitor;
     }
 

@@ -39,6 +39,8 @@ public final class WebConsole implements StatusSource, AutoCloseable {
     private final Settings<ConsoleConfig> settings;
     private final Ticker ticker = new Ticker("console", failure -> LOG.error("A timer failed.", failure));
     private final Visitors visitors;
+    private final Failures failures = new Failures();
+    private final ApiServlet api;
     private final WebServer server;
     private final Gateways.Ports ports;
 
@@ -54,13 +56,14 @@ public final class WebConsole implements StatusSource, AutoCloseable {
                 ConsoleConfig.PID,
                 Map.of("listeners", listener -> checkListener(gateways, listener)));
         visitors = new Visitors(sessions);
+        api = new ApiServlet(visitors, failures);
         server = new WebServer(
                 context,
                 Map.of(
-                        "/", new PageServlet(),
-                        "/api/*", new ApiServlet(visitors),
-                        "/metrics", new MetricsServlet(visitors),
-                        "/health/*", new HealthServlet(status)),
+                        "/", new PageServlet(failures),
+                        "/api/*", api,
+                        "/metrics", new MetricsServlet(visitors, failures),
+                        "/health/*", new HealthServlet(status, failures)),
                 visitors::connectionClosed);
         ports = gateways.openOwn("console", server::bind);
         configure(properties);
@@ -79,6 +82,7 @@ public final class WebConsole implements StatusSource, AutoCloseable {
     public void configure(Map<String, Object> properties) {
         ConsoleConfig config = settings.apply(properties);
         visitors.setLongestIdle(Duration.ofSeconds(config.sessionIdleSeconds()));
+        api.setMaxStreams(config.maxStreams());
         server.setMaxConnections(config.maxConnections());
         ports.configure(List.of(config.listeners()));
     }
@@ -100,7 +104,10 @@ public final class WebConsole implements StatusSource, AutoCloseable {
     @Override
     public Map<String, Object> figures() {
         return Map.of(
-                "console", ports.addresses().stream().map(WebConsole::urlOf).toList());
+                "console",
+                ports.addresses().stream().map(WebConsole::urlOf).toList(),
+                Failures.FIGURE,
+                failures.byStatus());
     }
 
     private static String urlOf(Address address) {

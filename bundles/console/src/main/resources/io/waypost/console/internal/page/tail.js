@@ -39,6 +39,8 @@ export function tail() {
     const own = new AbortController();
     aborter = own;
     const heard = { messages: [], seen: 0, skipped: 0, running: true };
+    clearTimeout(drawTimer);
+    drawTimer = undefined;
     try {
       for await (const [event, data] of subscribe(
         { pattern, where, rate: MESSAGES_A_SECOND, bodyBytes: BODY_BYTES },

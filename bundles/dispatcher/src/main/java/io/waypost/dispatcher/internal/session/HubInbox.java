@@ -10,6 +10,7 @@ import io.waypost.dispatcher.internal.flow.Memory;
 import io.waypost.dispatcher.internal.flow.Valve;
 import io.waypost.message.Message;
 import io.waypost.wire.Names;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,6 +108,7 @@ final class HubInbox implements Inbox, Valve.Gauge, Credit.Receiver {
     void tick(int stallSeconds) {
         String offence = requireNonNull(valve).tick(stallSeconds);
         if (offence == null) {
+            Optional.ofNullable(shedFor).ifPresent(this::listDrops);
             return;
         }
         String reason = "A listener's queue %s.".formatted(offence);
@@ -114,11 +116,17 @@ final class HubInbox implements Inbox, Valve.Gauge, Credit.Receiver {
             if (!full) {
                 return;
             }
-            drops = session.exchange.losses.rowOf(session.sender(), Losses.Kind.DROPPED, "slow_listener", reason);
+            listDrops(reason);
             shedFor = reason;
         }
         session.exchange.sheddings.record(session, "slow_listener", reason);
         releaseSenders();
+    }
+
+    /** Keeps its row among the latest for as long as it is shed. */
+    private synchronized void listDrops(String reason) {
+        drops = session.exchange.losses.rowOf(
+                session.principal().user(), session.name(), Losses.Kind.DROPPED, "slow_listener", reason);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.waypost.dispatcher.internal.session;
 
 import io.waypost.WaypostException;
-import io.waypost.message.Sender;
 import io.waypost.text.Printable;
 import io.waypost.wire.Excerpt;
 import java.time.Instant;
@@ -83,8 +82,8 @@ public final class Losses {
     }
 
     /** Makes it the latest, and counts nothing. */
-    synchronized Row rowOf(Sender who, Kind kind, String cause, String reason) {
-        Whose whose = new Whose(who.user(), who.name(), new Cause(kind, cause));
+    synchronized Row rowOf(String user, String name, Kind kind, String cause, String reason) {
+        Whose whose = new Whose(user, name, new Cause(kind, cause));
         Row row = Objects.requireNonNullElseGet(rows.get(whose), () -> new Row(totalOf(whose.cause)));
         row.reason = reason.codePointCount(0, reason.length()) > LONGEST_REASON ? Printable.shorten(reason) : reason;
         row.time = Instant.now();

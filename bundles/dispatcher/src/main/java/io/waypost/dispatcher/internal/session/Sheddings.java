@@ -24,7 +24,12 @@ public final class Sheddings {
     synchronized void record(HubSession session, String cause, String reason) {
         session.exchange
                 .losses
-                .rowOf(session.sender(), Losses.Kind.SHED, cause, reason)
+                .rowOf(
+                        session.principal().user(),
+                        session.isHub() ? session.chosenName : session.name(),
+                        Losses.Kind.SHED,
+                        cause,
+                        reason)
                 .add(1);
         LOG.warn("Shed {}: {}", session, reason);
         Client client = new Client(session.principal().user(), session.chosenName);

@@ -3,6 +3,7 @@ package io.waypost.dispatcher.internal.session;
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
 import io.waypost.datagram.DatagramConnection;
+import io.waypost.message.Sender;
 import io.waypost.text.Printable;
 import io.waypost.time.LogThrottle;
 import io.waypost.time.Ticker;
@@ -104,7 +105,11 @@ final class Tally {
     }
 
     private void note(Losses.Kind kind, String cause, long messages, String reason) {
-        session.exchange.losses.rowOf(session.sender(), kind, cause, reason).add(messages);
+        Sender who = session.sender();
+        session.exchange
+                .losses
+                .rowOf(who.user(), who.name(), kind, cause, reason)
+                .add(messages);
     }
 
     void tick() {

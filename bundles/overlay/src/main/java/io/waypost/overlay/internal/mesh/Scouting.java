@@ -68,9 +68,10 @@ public final class Scouting {
                     "It has not answered in %d s, so messages to it are waiting too."
                             .formatted(LONGEST_WAIT.toSeconds()));
         }
-        return HubTrace.stopped(
-                remote.name,
-                List.of(),
-                WaypostException.from(failure, ErrorCode.FAILED).getMessage());
+        WaypostException reason = WaypostException.from(failure, ErrorCode.FAILED);
+        // Any other failure may be the probe's alone, such as an answer that is too large for a link.
+        return reason.code() == ErrorCode.UNDELIVERABLE || reason.code() == ErrorCode.UNAVAILABLE
+                ? HubTrace.stopped(remote.name, List.of(), reason.getMessage())
+                : HubTrace.hidden(remote.name, List.of(), reason.getMessage());
     }
 }
