@@ -1,27 +1,27 @@
 package io.waypost.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import io.waypost.benchmarks.Tables.Side;
+import io.waypost.cli.internal.load.Load;
 import io.waypost.client.Waypost;
 import io.waypost.harness.Distribution;
 import io.waypost.harness.KafkaCluster;
 import io.waypost.harness.Program;
+import io.waypost.message.Message;
 import io.waypost.text.TextFiles;
+import io.waypost.wire.Installation;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -41,9 +41,8 @@ public final class Comparison implements Callable<Integer> {
     private static final String IDLE = "idle connections";
 
     private static final String BACKLOG = "queue backlog";
-
-    /** One system under one load. */
-    private record Side(Scenario scenario, String address) {}
+    private static final String ALLOCATION = "allocation";
+    private static final int MOST_ALLOCATED_BYTES = 16;
 
     @Option(names = "--rounds", description = "Measurements of each system in each scenario.")
     private int rounds = 5;
@@ -71,6 +70,7 @@ public final class Comparison implements Callable<Integer> {
 
     private final PrintWriter out;
     private final String password = UUID.randomUUID().toString();
+    private final Map<String, String> environment = new HashMap<>(Map.of("WAYPOST_PASSWORD", password));
 
     Comparison(PrintWriter out) {
         this.out = out;
@@ -90,13 +90,20 @@ public final class Comparison implements Callable<Integer> {
                                 Scenario.ONE_LINK,
                                 Scenario.THREE_LINKS,
                                 Scenario.MQTT,
+                                Scenario.MQTT_BESIDE_NATS,
+                                Scenario.TLS,
+                                Scenario.INSIDE,
                                 Scenario.TRANSPORTS)
-                        .anyMatch(scenarios -> !chosen(scenarios).isEmpty())
-                || Stream.of(IDLE, BACKLOG, Watching.NAME).anyMatch(only.asPredicate());
+                        .anyMatch(scenarios -> !tables().chosen(scenarios).isEmpty())
+                || Stream.of(IDLE, BACKLOG, ALLOCATION, Watching.NAME).anyMatch(only.asPredicate());
         boolean met = !needsHub || compareHubs();
-        met &= chosen(Scenario.KAFKA).isEmpty() || compareOnKafka();
+        met &= tables().chosen(Scenario.KAFKA).isEmpty() || compareOnKafka();
         met &= new FilterComparison(out, only, rounds, millis, buildSeconds).run();
         return met ? 0 : 1;
+    }
+
+    private Tables tables() {
+        return new Tables(out, only, rounds, millis, environment);
     }
 
     private boolean compareHubs() throws Exception {
@@ -111,6 +118,7 @@ public final class Comparison implements Callable<Integer> {
                             .collect(Collectors.joining(", ")));
             hub.start();
             addUser(hub);
+            InsideBundle.install(hub);
             out.printf(
                     "%s, %d cores, Java %s. Medians of %d rounds, with their range.%n",
                     NatsServer.version(),
@@ -118,15 +126,32 @@ public final class Comparison implements Callable<Integer> {
                     Runtime.version().feature(),
                     rounds);
             String address = hub.address();
-            boolean met = table(Scenario.ALL, address, "NATS", scenario -> List.of(new Side(scenario, nats.url())));
-            met &= table(
-                    Scenario.FILTERED,
-                    address,
-                    "No filter",
-                    scenario -> List.of(new Side(Scenario.UNFILTERED, address)));
-            met &= chosen(Scenario.QUEUES).isEmpty() || compareQueues(address, nats, folder.resolve("artemis"));
-            met &= table(Scenario.FACES, address, "Queue", scenario -> List.of(new Side(Scenario.QUEUED, address)));
-            met &= chosen(Scenario.MQTT).isEmpty() || compareMqtt(hub, folder.resolve("artemis-mqtt"));
+            boolean met =
+                    tables().table(Scenario.ALL, address, "NATS", scenario -> List.of(new Side(scenario, nats.url())));
+            met &= tables().table(
+                            Scenario.FILTERED,
+                            address,
+                            "No filter",
+                            scenario -> List.of(new Side(Scenario.UNFILTERED, address)));
+            met &= tables().chosen(Scenario.QUEUES).isEmpty()
+                    || compareQueues(address, nats, folder.resolve("artemis"));
+            met &= tables().table(
+                            Scenario.FACES, address, "Queue", scenario -> List.of(new Side(Scenario.QUEUED, address)));
+            met &= tables().chosen(Scenario.MQTT).isEmpty() || compareMqtt(hub, folder.resolve("artemis-mqtt"));
+            met &= tables().table(
+                            Scenario.MQTT_BESIDE_NATS,
+                            "tcp:127.0.0.1:" + hub.mqttPort(),
+                            "NATS's own protocol",
+                            scenario -> List.of(new Side(scenario, nats.url())));
+            met &= tables().chosen(Scenario.TLS).isEmpty() || compareOverTls(hub);
+            met &= tables().table(
+                            Scenario.INSIDE,
+                            "hub@" + address,
+                            "postEvent | sendEvent",
+                            scenario -> List.of(
+                                    new Side(scenario, "postEvent@" + address),
+                                    new Side(scenario, "sendEvent@" + address)));
+            met &= !only.matcher(ALLOCATION).find() || measureAllocation(new Target(address, password));
             met &= !only.matcher(Watching.NAME).find()
                     || new Watching(
                                     out,
@@ -138,14 +163,14 @@ public final class Comparison implements Callable<Integer> {
             met &= !only.matcher(IDLE).find() || measureIdle(hub);
             met &= !only.matcher(BACKLOG).find()
                     || new Backlog(out, hub, new Target(address, password), backlog, rounds).measure();
-            met &= table(
-                    Scenario.TRANSPORTS,
-                    scenario -> hub.address(scenario.name().substring(0, 3)),
-                    "Over ka",
-                    scenario -> List.of(new Side(scenario, address)));
+            met &= tables().table(
+                            Scenario.TRANSPORTS,
+                            scenario -> hub.address(scenario.name().substring(0, 3)),
+                            "Over ka",
+                            scenario -> List.of(new Side(scenario, address)));
             // Last, since the hub is no longer alone afterwards.
-            met &= (chosen(Scenario.ONE_LINK).isEmpty()
-                            && chosen(Scenario.THREE_LINKS).isEmpty())
+            met &= (tables().chosen(Scenario.ONE_LINK).isEmpty()
+                            && tables().chosen(Scenario.THREE_LINKS).isEmpty())
                     || compareOverlays(hub, folder);
             return met;
         } finally {
@@ -156,11 +181,11 @@ public final class Comparison implements Callable<Integer> {
     private boolean compareQueues(String hub, NatsServer nats, Path folder) throws IOException {
         try (ArtemisServer artemis = new ArtemisServer(folder)) {
             out.printf("%n%s. The ratio is to the faster peer.%n", artemis.version());
-            return table(
-                    Scenario.QUEUES,
-                    hub,
-                    "JetStream | Artemis",
-                    scenario -> List.of(new Side(scenario, nats.url()), new Side(scenario, artemis.url())));
+            return tables().table(
+                            Scenario.QUEUES,
+                            hub,
+                            "JetStream | Artemis",
+                            scenario -> List.of(new Side(scenario, nats.url()), new Side(scenario, artemis.url())));
         }
     }
 
@@ -172,13 +197,50 @@ public final class Comparison implements Callable<Integer> {
             out.printf(
                     "%n%s, and %s. The ratio is to the faster peer.%n",
                     mosquitto.err().replaceFirst("(?s).*?(mosquitto version \\S+).*", "$1"), artemis.version());
-            return table(
-                    Scenario.MQTT,
-                    "tcp:127.0.0.1:" + hub.mqttPort(),
-                    "Mosquitto | Artemis",
-                    scenario ->
-                            List.of(new Side(scenario, "tcp:127.0.0.1:" + port), new Side(scenario, artemis.url())));
+            return tables().table(
+                            Scenario.MQTT,
+                            "tcp:127.0.0.1:" + hub.mqttPort(),
+                            "Mosquitto | Artemis",
+                            scenario -> List.of(
+                                    new Side(scenario, "tcp:127.0.0.1:" + port), new Side(scenario, artemis.url())));
         }
+    }
+
+    /** Both have the same certificate. */
+    private boolean compareOverTls(Distribution hub) {
+        String address = "tls:localhost:" + Distribution.freePort();
+        hub.shell("waypost:tls-setup localhost --listen " + address).output();
+        environment.put(
+                Target.AUTHORITY,
+                new Installation(hub.etc()).certificateAuthority().toString());
+        try (NatsServer nats = NatsServer.withTls(hub.etc().resolve("waypost-tls.pem"))) {
+            return tables().table(
+                            Scenario.TLS,
+                            address,
+                            "NATS over TLS",
+                            scenario -> List.of(
+                                    new Side(scenario, nats.url().replace("nats://127.0.0.1", "tls://localhost"))));
+        }
+    }
+
+    /** It counts all that the hub's JVM allocates meanwhile. */
+    private boolean measureAllocation(Target hub) throws InterruptedException {
+        Load load = new Load(128, 1, 1);
+        Duration duration = Duration.ofMillis(millis);
+        load.deliveriesASecond(() -> hub.topics("bench"), duration, duration);
+        Message before = hub.askInside(Message.EMPTY);
+        load.deliveriesASecond(() -> hub.topics("bench"), duration, duration);
+        Message after = hub.askInside(Message.EMPTY);
+        double bytes = (double) (after.integer("allocated") - before.integer("allocated"))
+                / (after.integer("sent") - before.integer("sent"));
+        boolean met = bytes < MOST_ALLOCATED_BYTES;
+        out.printf(
+                Locale.ROOT,
+                "%nAt saturation the hub allocates %.2f bytes a message. The target is under %d%s.%n",
+                bytes,
+                MOST_ALLOCATED_BYTES,
+                met ? "" : ", missed");
+        return met;
     }
 
     private boolean compareOnKafka() throws IOException {
@@ -188,11 +250,11 @@ public final class Comparison implements Callable<Integer> {
             hub.startOnKafka(kafka.servers(), "bench/#");
             addUser(hub);
             out.printf("%nKafka %s, one broker.%n", AppInfoParser.getVersion());
-            return table(
-                    Scenario.KAFKA,
-                    hub.address(),
-                    "Kafka's own clients",
-                    scenario -> List.of(new Side(scenario, KafkaOwnClient.SCHEME + kafka.servers())));
+            return tables().table(
+                            Scenario.KAFKA,
+                            hub.address(),
+                            "Kafka's own clients",
+                            scenario -> List.of(new Side(scenario, KafkaOwnClient.SCHEME + kafka.servers())));
         } finally {
             Program.run(new ProcessBuilder("rm", "-rf", folder.toString()), "");
         }
@@ -207,44 +269,17 @@ public final class Comparison implements Callable<Integer> {
             second.awaitRoute();
             boolean met = true;
             for (List<Scenario> scenarios : List.of(Scenario.ONE_LINK, Scenario.THREE_LINKS)) {
-                if (!chosen(scenarios).isEmpty()) {
+                if (!tables().chosen(scenarios).isEmpty()) {
                     chain.extend(hub, folder, scenarios.equals(Scenario.ONE_LINK) ? 1 : 3, this::addUser);
-                    met &= table(
-                            scenarios,
-                            hub.address() + "," + chain.lastAddress(),
-                            "NATS, one route",
-                            scenario -> List.of(new Side(scenario, first.url() + "," + second.url())));
+                    met &= tables().table(
+                                    scenarios,
+                                    hub.address() + "," + chain.lastAddress(),
+                                    "NATS, one route",
+                                    scenario -> List.of(new Side(scenario, first.url() + "," + second.url())));
                 }
             }
             return met;
         }
-    }
-
-    private List<Scenario> chosen(List<Scenario> scenarios) {
-        return scenarios.stream()
-                .filter(scenario -> only.matcher(scenario.name()).find())
-                .toList();
-    }
-
-    private boolean table(
-            List<Scenario> scenarios, String hub, String otherNames, Function<Scenario, List<Side>> other) {
-        return table(scenarios, scenario -> hub, otherNames, other);
-    }
-
-    private boolean table(
-            List<Scenario> scenarios,
-            Function<Scenario, String> hub,
-            String otherNames,
-            Function<Scenario, List<Side>> other) {
-        if (!chosen(scenarios).isEmpty()) {
-            String head = "| Load | Waypost | %s | Ratio | Target |".formatted(otherNames);
-            out.printf("%n%s%n%s%n", head, head.replaceAll("[^|]+", "---"));
-        }
-        boolean met = true;
-        for (Scenario scenario : chosen(scenarios)) {
-            met &= compare(new Side(scenario, hub.apply(scenario)), other.apply(scenario));
-        }
-        return met;
     }
 
     /** The user is neither the administrator nor allowed everything, so each message meets a real check. */
@@ -280,41 +315,5 @@ public final class Comparison implements Callable<Integer> {
                 IdleCost.TARGET_BYTES / 1024,
                 met ? "" : ", missed");
         return met;
-    }
-
-    private boolean compare(Side waypost, List<Side> others) {
-        Map<Side, List<Double>> figures = new LinkedHashMap<>();
-        List<Side> turns =
-                Stream.concat(Stream.of(waypost), others.stream()).collect(Collectors.toCollection(ArrayList::new));
-        for (int round = 0; round < rounds; round++) {
-            turns.forEach(side ->
-                    figures.computeIfAbsent(side, none -> new ArrayList<>()).add(measure(side)));
-            Collections.rotate(turns, 1);
-        }
-        Scenario scenario = waypost.scenario;
-        double ours = Scenario.median(requireNonNull(figures.get(waypost)));
-        double ratio = others.stream()
-                .mapToDouble(other -> scenario.ratio(ours, Scenario.median(requireNonNull(figures.get(other)))))
-                .min()
-                .orElseThrow();
-        boolean met = ratio >= scenario.target();
-        out.printf(
-                Locale.ROOT,
-                "| %s | %s | %.2f | %s%s |%n",
-                scenario.name(),
-                figures.values().stream().map(scenario::show).collect(Collectors.joining(" | ")),
-                ratio,
-                scenario.target() == Scenario.NO_TARGET
-                        ? "none"
-                        : String.format(Locale.ROOT, "%.2f", scenario.target()),
-                met ? "" : ", missed");
-        return met;
-    }
-
-    private double measure(Side side) {
-        ProcessBuilder trial =
-                Program.java(Trial.class, List.of(side.address, side.scenario.name(), Integer.toString(millis)));
-        trial.environment().put("WAYPOST_PASSWORD", password);
-        return Double.parseDouble(Program.run(trial, "").output().strip());
     }
 }

@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -31,15 +32,16 @@ record MqttLoad(int qos, int subscribers, boolean persistent) {
 
     static final Path MOSQUITTO = Path.of("/usr/sbin/mosquitto");
 
-    private static final int BODY_BYTES = 128;
-    private static final int BATCH = 250;
+    static final int BODY_BYTES = 128;
+    static final int BATCH = 250;
+    static final int UNACKNOWLEDGED_WINDOW = 8000;
     private static final int IDS = 65_535;
 
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     /** How far the publisher may be ahead. At its defaults, Mosquitto drops what neither its queue of 1,000 nor the socket holds. */
     private int window() {
-        return qos == 0 ? 8000 : 1000;
+        return qos == 0 ? UNACKNOWLEDGED_WINDOW : 1000;
     }
 
     /** One connection, and how many messages or acknowledgements it has had. */
@@ -54,9 +56,7 @@ record MqttLoad(int qos, int subscribers, boolean persistent) {
         volatile long count;
 
         Peer(Target system, boolean clean) throws IOException {
-            channel = SocketChannel.open(new InetSocketAddress(
-                    InetAddress.getLoopbackAddress(),
-                    Integer.parseInt(system.address().replaceFirst(".*:", ""))));
+            channel = SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), system.port()));
             channel.socket().setTcpNoDelay(true);
             exchange(
                     0x10,
@@ -187,6 +187,18 @@ record MqttLoad(int qos, int subscribers, boolean persistent) {
         }
     }
 
+    /** The reader unparks this thread as they come, and its failure is thrown here. */
+    static void await(LongSupplier arrived, long count, Future<?> reader) throws Exception {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (arrived.getAsLong() < count) {
+            if (reader.isDone()) {
+                reader.get();
+            }
+            check(System.nanoTime() - deadline < 0, "Messages have not arrived.");
+            LockSupport.parkNanos(1_000_000);
+        }
+    }
+
     private static boolean readAll(Selector selector, Peer publisher, int size, Thread sender) throws IOException {
         while (!Thread.currentThread().isInterrupted()) {
             selector.select();
@@ -221,15 +233,8 @@ record MqttLoad(int qos, int subscribers, boolean persistent) {
         }
 
         private void await(long count) throws Exception {
-            long deadline = System.nanoTime() + PATIENCE.toNanos();
             for (Peer peer : counted) {
-                while (peer.count < count) {
-                    if (reader.isDone()) {
-                        reader.get();
-                    }
-                    check(System.nanoTime() - deadline < 0, "Messages have not arrived.");
-                    LockSupport.parkNanos(1_000_000);
-                }
+                MqttLoad.await(() -> peer.count, count, reader);
             }
         }
     }

@@ -3,6 +3,7 @@ package io.waypost.benchmarks;
 import io.nats.client.Connection;
 import io.nats.client.Dispatcher;
 import io.nats.client.Nats;
+import io.nats.client.Options;
 import io.waypost.cli.internal.load.LoadClient;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,11 +16,11 @@ import java.util.function.Function;
 /** Loads NATS through its Java client, with that client's default options. */
 record NatsLoadClient(Connection connection) implements LoadClient {
 
-    static NatsLoadClient connect(String url) {
+    static NatsLoadClient connect(Options options) {
         try {
-            return new NatsLoadClient(Nats.connect(url));
+            return new NatsLoadClient(Nats.connect(options));
         } catch (IOException | InterruptedException e) {
-            throw new IllegalStateException("Cannot reach " + url, e);
+            throw new IllegalStateException("Cannot reach " + options.getServers(), e);
         }
     }
 

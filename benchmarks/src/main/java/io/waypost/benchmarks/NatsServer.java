@@ -32,6 +32,11 @@ final class NatsServer implements AutoCloseable {
                 "nats://127.0.0.1:" + other);
     }
 
+    /** The file has the certificate and its key. */
+    static NatsServer withTls(Path pem) {
+        return new NatsServer("--tls", "--tlscert", pem.toString(), "--tlskey", pem.toString());
+    }
+
     void awaitRoute() {
         awaitRemark("Route connection created");
     }

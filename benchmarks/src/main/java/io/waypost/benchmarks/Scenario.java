@@ -24,17 +24,24 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
     static final double NO_TARGET = 0;
 
     static final List<Scenario> ALL = List.of(
-            rate(16, 1, 1, 2),
-            rate(16, 10, 1, 2),
-            rate(16, 100, 1, 2),
-            rate(16, 1, 100_000, 2),
-            rate(128, 1, 1, 2),
-            rate(128, 10, 1, 2),
-            rate(128, 100, 1, 2),
-            rate(128, 1, 100_000, 2),
+            rate(16, 1, 1, 3),
+            rate(16, 10, 1, 3),
+            rate(16, 100, 1, 3),
+            rate(16, 1, 100_000, 3),
+            rate(128, 1, 1, 3),
+            rate(128, 10, 1, 3),
+            rate(128, 100, 1, 3),
+            rate(128, 1, 100_000, 3),
             rate(4096, 1, 1, 1.2),
             rate(4096, 10, 1, 1.2),
             latency(1),
+            new Scenario(
+                    "128 B, 100 publishers at 100,000 a second in all, p99",
+                    (system, duration) -> new PacedLoad(128, 100, 100_000)
+                            .latencyNanos(() -> system.topics("bench"), duration.multipliedBy(2), duration)
+                            .getValueAtPercentile(99),
+                    true,
+                    1),
             new Scenario(
                     "128 B requests, 100 in flight",
                     (system, duration) -> new RequestLoad(128, 100)
@@ -115,11 +122,41 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
             mqtt("mqtt, QoS 1, 1 to 1", new MqttLoad(1, 1, false), 5),
             mqtt("mqtt, QoS 1, to a persistent session", new MqttLoad(1, 1, true), 2));
 
+    static final List<Scenario> MQTT_BESIDE_NATS = List.of(new Scenario(
+            "mqtt beside NATS, QoS 0, 1 to 1",
+            (system, duration) -> system.isNats()
+                    ? RawNatsLoad.deliveriesASecond(system, duration)
+                    : new MqttLoad(0, 1, false).deliveriesASecond(system, duration),
+            false,
+            1));
+
+    static final List<Scenario> TLS = Stream.of(
+                    rate(16, 1, 1, 2),
+                    rate(128, 1, 1, 2),
+                    rate(128, 10, 1, 2),
+                    rate(4096, 1, 1, NO_TARGET),
+                    latency(NO_TARGET))
+            .map(load -> load.over("tls"))
+            .toList();
+
+    /** Measured in the hub's container, beside Event Admin there. */
+    static final List<Scenario> INSIDE = Stream.of(new Load(128, 1, 1), new Load(128, 10, 1))
+            .map(load -> new Scenario(
+                    "in the container, 128 B, 1 to " + load.subscribers(),
+                    (system, duration) -> system.rateInside(load, duration),
+                    false,
+                    5))
+            .toList();
+
     /** Each is measured on the listener that its name starts with, beside the same load over {@code ka}. */
     static final List<Scenario> TRANSPORTS = Stream.of("tcp", "udp")
-            .flatMap(type -> Stream.of(rate(128, 1, 1, NO_TARGET), latency(NO_TARGET))
-                    .map(load -> new Scenario(type + ", " + load.name, load.measurement, load.latency, load.target)))
+            .flatMap(type ->
+                    Stream.of(rate(128, 1, 1, NO_TARGET), latency(NO_TARGET)).map(load -> load.over(type)))
             .toList();
+
+    private Scenario over(String transport) {
+        return new Scenario(transport + ", " + name, measurement, latency, target);
+    }
 
     private static Scenario mqtt(String name, MqttLoad load, double target) {
         return new Scenario(name, load::deliveriesASecond, false, target);
@@ -174,6 +211,9 @@ record Scenario(String name, Measurement measurement, boolean latency, double ta
                         THREE_LINKS,
                         TRANSPORTS,
                         MQTT,
+                        MQTT_BESIDE_NATS,
+                        TLS,
+                        INSIDE,
                         KAFKA,
                         List.of(UNFILTERED))
                 .flatMap(List::stream)

@@ -1,10 +1,19 @@
 package io.waypost.benchmarks;
 
+import io.nats.client.Options;
+import io.waypost.benchmarks.inside.Inside;
+import io.waypost.cli.internal.load.Load;
 import io.waypost.cli.internal.load.LoadClient;
 import io.waypost.cli.internal.load.WaypostLoadClient;
+import io.waypost.client.Connector;
 import io.waypost.client.Hub;
 import io.waypost.client.Waypost;
+import io.waypost.message.Message;
+import io.waypost.transport.Pem;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -12,12 +21,55 @@ import java.util.stream.Stream;
 /** The system that a trial loads, by its address, or by those of two linked servers with a comma between. */
 record Target(String address, String password) {
 
-    private Hub hub(String name) {
-        return Waypost.client(name).login(Trial.USER, password).connect(address);
+    /** The variable that names the authority of a server's certificate. */
+    static final String AUTHORITY = "WAYPOST_CA";
+
+    Hub hub(String name) {
+        Connector connector = Waypost.client(name).login(Trial.USER, password);
+        return (address.startsWith("tls:") ? connector.trust(Path.of(System.getenv(AUTHORITY))) : connector)
+                .connect(address);
+    }
+
+    int port() {
+        return Integer.parseInt(address.replaceFirst(".*:", ""));
+    }
+
+    boolean isNats() {
+        return address.matches("(nats|tls)://.*");
     }
 
     LoadClient topics(String name) {
-        return address.startsWith("nats:") ? NatsLoadClient.connect(address) : new WaypostLoadClient(hub(name));
+        if (!isNats()) {
+            return new WaypostLoadClient(hub(name));
+        }
+        Options.Builder options = Options.builder().server(address);
+        return NatsLoadClient.connect(
+                address.startsWith("tls:")
+                        ? options.sslContext(Pem.context(null, Path.of(System.getenv(AUTHORITY))))
+                                .build()
+                        : options.build());
+    }
+
+    Message askInside(Message request) {
+        try (Hub hub = hub(Trial.USER)) {
+            return hub.action(Inside.ACTION).request(request).join();
+        }
+    }
+
+    /** Takes an address of the form WAY@HUB. */
+    double rateInside(Load load, Duration duration) {
+        List<String> parts = List.of(address.split("@"));
+        return new Target(parts.get(1), password)
+                .askInside(Message.of(Map.of(
+                        "way",
+                        parts.get(0),
+                        "size",
+                        load.size(),
+                        "subscribers",
+                        load.subscribers(),
+                        "millis",
+                        duration.toMillis())))
+                .number("rate");
     }
 
     /** The first client is on the first server, and all others on the second. */
@@ -32,7 +84,7 @@ record Target(String address, String password) {
     }
 
     QueueClient queues() throws Exception {
-        if (address.startsWith("nats:")) {
+        if (isNats()) {
             return new JetStreamClient(address);
         }
         if (address.startsWith(KafkaOwnClient.SCHEME)) {

@@ -27,7 +27,7 @@ class ComparisonIT {
         assertThat(table.toString())
                 .containsPattern("\\| 128 B requests, 100 in flight \\| [\\d.]+ M/s .* \\| [\\d.]+ \\| 2.0")
                 .containsPattern("50 idle connections take -?[\\d.]+ KiB")
-                .containsPattern("\\| 16 B, 1 to 10 \\| [\\d.]+ M/s .* \\| [\\d.]+ M/s .* \\| [\\d.]+ \\| 2.0")
+                .containsPattern("\\| 16 B, 1 to 10 \\| [\\d.]+ M/s .* \\| [\\d.]+ M/s .* \\| [\\d.]+ \\| 3.0")
                 .containsPattern(
                         "\\| 128 B, one at a time, p99 \\| [\\d,]+ us .* \\| [\\d,]+ us .* \\| [\\d.]+ \\| 1.0");
     }
