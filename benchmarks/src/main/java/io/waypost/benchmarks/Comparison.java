@@ -98,6 +98,7 @@ public final class Comparison implements Callable<Integer> {
                 || Stream.of(IDLE, BACKLOG, ALLOCATION, Watching.NAME).anyMatch(only.asPredicate());
         boolean met = !needsHub || compareHubs();
         met &= tables().chosen(Scenario.KAFKA).isEmpty() || compareOnKafka();
+        met &= Survey.jobs(only).isEmpty() || survey();
         met &= new FilterComparison(out, only, rounds, millis, buildSeconds).run();
         return met ? 0 : 1;
     }
@@ -255,6 +256,28 @@ public final class Comparison implements Callable<Integer> {
                             hub.address(),
                             "Kafka's own clients",
                             scenario -> List.of(new Side(scenario, KafkaOwnClient.SCHEME + kafka.servers())));
+        } finally {
+            Program.run(new ProcessBuilder("rm", "-rf", folder.toString()), "");
+        }
+    }
+
+    /** On a hub of its own, since it restarts that. */
+    private boolean survey() throws Exception {
+        Path folder = Files.createTempDirectory("waypost-benchmark");
+        try (Distribution hub = new Distribution(Distribution.archive(), folder)) {
+            hub.keepAddress();
+            for (String start : List.of("first start", "restart")) {
+                hub.close();
+                long launched = System.nanoTime();
+                hub.start();
+                out.printf(
+                        Locale.ROOT,
+                        "%nAt a %s the hub is ready in %.1f s, and has %d MiB of live heap.%n",
+                        start,
+                        (System.nanoTime() - launched) / 1e9,
+                        IdleCost.liveHeap(hub) >> 20);
+            }
+            return Survey.run(out, hub, Survey.jobs(only));
         } finally {
             Program.run(new ProcessBuilder("rm", "-rf", folder.toString()), "");
         }

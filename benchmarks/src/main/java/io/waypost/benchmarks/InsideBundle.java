@@ -1,10 +1,10 @@
 package io.waypost.benchmarks;
-import java.net.URI;
 
 import io.waypost.benchmarks.inside.Inside;
 import io.waypost.cli.internal.load.Load;
 import io.waypost.harness.Distribution;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;

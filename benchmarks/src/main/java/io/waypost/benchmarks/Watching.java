@@ -1,20 +1,16 @@
 package io.waypost.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.waypost.cli.internal.load.Load;
 import io.waypost.harness.Browser;
 import io.waypost.harness.Distribution;
 import io.waypost.text.TextFiles;
 import io.waypost.wire.Installation;
 import java.io.PrintWriter;
-import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -35,13 +31,7 @@ record Watching(PrintWriter out, Distribution hub, Target target, int pairs, Dur
 
     boolean measure() throws InterruptedException {
         String password = TextFiles.readSecret(new Installation(hub.etc()).administratorPassword());
-        HttpRequest scrape = HttpRequest.newBuilder(URI.create(hub.consoleUrl() + "metrics"))
-                .header(
-                        "Authorization",
-                        "Basic "
-                                + Base64.getEncoder()
-                                        .encodeToString((Installation.ADMINISTRATOR + ":" + password).getBytes(UTF_8)))
-                .build();
+        HttpRequest scrape = ToolJobs.request(hub, "metrics", "");
         List<Double> ratios = new ArrayList<>();
         try (Browser browser = new Browser();
                 HttpClient http = HttpClient.newHttpClient()) {

@@ -47,6 +47,20 @@ public final class TextFiles {
         replace(file, text, true);
     }
 
+    /** Adds to a file that is there, and returns once that is on disk. A crash may leave a part of it. */
+    public static void append(Path file, String text) {
+        try {
+            Files.writeString(file, text, StandardOpenOption.APPEND, StandardOpenOption.SYNC);
+        } catch (IOException e) {
+            throw cannotWrite(file, e);
+        }
+    }
+
+    private static WaypostException cannotWrite(Path file, IOException cause) {
+        return ErrorCode.CONFIGURATION.because(
+                "Cannot write %s: %s.".formatted(file, WaypostException.describe(cause)), cause);
+    }
+
     private static void replace(Path file, String text, boolean secret) {
         try {
             // A temporary file is readable by its owner alone from the start.
@@ -61,8 +75,7 @@ public final class TextFiles {
                 Files.deleteIfExists(draft);
             }
         } catch (IOException e) {
-            throw ErrorCode.CONFIGURATION.because(
-                    "Cannot write %s: %s.".formatted(file, WaypostException.describe(e)), e);
+            throw cannotWrite(file, e);
         }
     }
 }

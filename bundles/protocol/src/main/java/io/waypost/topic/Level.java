@@ -2,6 +2,7 @@ package io.waypost.topic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.waypost.bytes.ByteReader;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 final class Level implements Comparable<Level> {
 
     private static final byte[] NOTHING = {};
+
+    /** Odd, and with its bits evenly mixed. */
+    private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
     private byte[] bytes = NOTHING;
     private int from;
@@ -24,11 +28,20 @@ final class Level implements Comparable<Level> {
         bytes = array;
         from = start;
         to = end;
-        int sum = 0;
-        for (int i = start; i < end; i++) {
-            sum = 31 * sum + array[i];
+        // A word at a time, since a sum of bytes is one long chain of multiplications. The last word overlaps the one
+        // before.
+        long sum = end - start;
+        if (end - start < Long.BYTES) {
+            for (int i = start; i < end; i++) {
+                sum = (sum << Byte.SIZE) | (array[i] & 0xff);
+            }
+        } else {
+            for (int i = start; i < end; i += Long.BYTES) {
+                sum = Long.rotateLeft(sum * GOLDEN, Integer.SIZE)
+                        ^ ByteReader.longAt(array, Math.min(i, end - Long.BYTES));
+            }
         }
-        hash = sum;
+        hash = (int) (((sum ^ (sum >>> Integer.SIZE)) * GOLDEN) >>> Integer.SIZE);
         return this;
     }
 

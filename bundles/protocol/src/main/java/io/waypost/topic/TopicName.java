@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.waypost.ErrorCode;
 import io.waypost.WaypostException;
+import io.waypost.bytes.ByteReader;
 import io.waypost.text.Printable;
 import io.waypost.text.Utf8;
 
@@ -14,6 +15,7 @@ import io.waypost.text.Utf8;
 public final class TopicName {
 
     private static final byte[] NOTHING = {};
+    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
 
     final Level probe = new Level();
     byte[] bytes = NOTHING;
@@ -60,6 +62,9 @@ public final class TopicName {
         if (from == to) {
             throw ErrorCode.INVALID.because("A topic cannot be empty.");
         }
+        if (to - from >= Long.BYTES && isPlain(bytes, from, to)) {
+            return;
+        }
         boolean ascii = true;
         for (int i = from; i < to; i++) {
             byte next = bytes[i];
@@ -76,6 +81,16 @@ public final class TopicName {
         if (!ascii && !Utf8.isValid(bytes, from, to)) {
             throw invalid(bytes, from, to, "it is not UTF-8");
         }
+    }
+
+    /** Whether every byte is ASCII and comes after the plus. Taking one more than that from a lesser byte sets its top bit. */
+    private static boolean isPlain(byte[] bytes, int from, int to) {
+        long topBits = 0;
+        for (int i = from; i < to; i += Long.BYTES) {
+            long word = ByteReader.longAt(bytes, Math.min(i, to - Long.BYTES));
+            topBits |= word | (word - EACH_BYTE * ('+' + 1));
+        }
+        return (topBits & (EACH_BYTE * 0x80)) == 0;
     }
 
     private static WaypostException invalid(byte[] bytes, int from, int to, String cause) {

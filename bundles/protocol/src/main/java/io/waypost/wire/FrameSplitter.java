@@ -15,7 +15,7 @@ public final class FrameSplitter {
     @ConsumerType
     public interface Sink {
 
-        /** The largest length that the next frame may state. */
+        /** The largest length that the next frame may state. It is asked only about one that is too long for a login. */
         int longestFrame();
 
         /**
@@ -94,7 +94,7 @@ public final class FrameSplitter {
         if (length == 0) {
             throw ErrorCode.PROTOCOL.because("A frame cannot be empty.");
         }
-        int longest = sink.longestFrame();
+        int longest = length > Frames.LONGEST_BEFORE_LOGIN || length < 0 ? sink.longestFrame() : length;
         if (length < 0 || length > longest) {
             String hint = longest == Frames.LONGEST_BEFORE_LOGIN
                     ? "before login. Does the other end speak Waypost's protocol, and do both agree on ka or tls?"

@@ -4,8 +4,11 @@ import io.waypost.mina.MinaTransport;
 import io.waypost.time.Threads;
 import io.waypost.time.Ticker;
 import io.waypost.transport.Transport;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -16,6 +19,7 @@ public final class ClientRuntime {
 
     private static final Logger LOG = LoggerFactory.getLogger(ClientRuntime.class);
 
+    private static final int REDIALS_AT_ONCE = 64;
     private static @Nullable ClientRuntime current;
 
     final ExecutorService pool = Threads.growing("client");
@@ -23,6 +27,7 @@ public final class ClientRuntime {
     final HelloWatch hello = new HelloWatch();
 
     private final Set<Lifeline> clients = ConcurrentHashMap.newKeySet();
+    private final Map<String, ExecutorService> redials = new HashMap<>();
     private @Nullable MinaTransport transport;
     private int holders;
 
@@ -60,6 +65,15 @@ public final class ClientRuntime {
         }
         ticker.close();
         pool.shutdown();
+        redials.values().forEach(ExecutorService::shutdown);
+    }
+
+    /**
+     * Where the clients of one hub dial it again. Thousands of handshakes at once would each be so slow that the hub gave up on them, and one hub
+     * that does not answer must not hold up the clients of another.
+     */
+    synchronized Executor redials(String hub) {
+        return redials.computeIfAbsent(hub, none -> Threads.bounded("redial", REDIALS_AT_ONCE));
     }
 
     /** Made on first use, since a client in the container has no socket. */

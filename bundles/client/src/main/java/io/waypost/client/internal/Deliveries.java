@@ -34,6 +34,7 @@ final class Deliveries {
     private int runStart;
     private int runEnd;
     private boolean runOwned;
+    private boolean runIsSmallFrames;
 
     Deliveries(Standings standings, Supplier<String> ownAddress) {
         this.standings = standings;
@@ -73,12 +74,17 @@ final class Deliveries {
     @SuppressWarnings("ReferenceEquality") // A run lies in one array.
     void add(int inbox, byte[] bytes, int from, int to, boolean owned) {
         stamp();
-        if (to - from >= ALONE_BYTES || bytes != runBytes || inbox != runInbox || from != runEnd) {
+        if (to - from >= ALONE_BYTES
+                || bytes != runBytes
+                || inbox != runInbox
+                || from != runEnd
+                || to - runStart > RunArrays.BYTES) {
             handOver();
             runBytes = bytes;
             runInbox = inbox;
             runStart = from;
             runOwned = owned;
+            runIsSmallFrames = to - from < ALONE_BYTES;
         }
         runEnd = to;
     }
@@ -98,7 +104,11 @@ final class Deliveries {
             runBytes = null;
             ListenerQueue queue = standings.queueOf(runInbox);
             if (queue != null) {
-                queue.add(requireNonNull(stamp), runOwned ? bytes : Arrays.copyOfRange(bytes, runStart, runEnd));
+                if (runIsSmallFrames && runEnd - runStart > RunArrays.BYTES / 2) {
+                    queue.addCopy(requireNonNull(stamp), bytes, runStart, runEnd);
+                } else {
+                    queue.add(requireNonNull(stamp), runOwned ? bytes : Arrays.copyOfRange(bytes, runStart, runEnd));
+                }
                 fed.add(queue);
             }
         }

@@ -24,6 +24,11 @@ public interface Dialer {
         return false;
     }
 
+    /** The same for all that dial one hub. */
+    default String target() {
+        return "";
+    }
+
     default boolean usesDatagrams() {
         return false;
     }

@@ -25,8 +25,10 @@ final class ListenerQueue implements Runnable {
     /** What a queued run costs beyond its bytes. */
     private static final int RUN_OVERHEAD = 64;
 
+    private static final RunArrays ARRAYS = new RunArrays();
+
     @SuppressWarnings("ArrayRecordComponent") // Runs are never compared.
-    private record Run(Stamp stamp, byte[] frames) {}
+    private record Run(Stamp stamp, byte[] frames, int length, boolean borrowed) {}
 
     /** Decodes one kind of frame for the user's listener. */
     interface Reader {
@@ -90,10 +92,21 @@ final class ListenerQueue implements Runnable {
 
     /** Queues a run without starting the listener, which {@link #wake} does once for a whole read. */
     void add(Stamp stamp, byte[] frames) {
+        add(new Run(stamp, frames, frames.length, false));
+    }
+
+    /** The same for a run of several frames that fits one of the {@link RunArrays}. */
+    void addCopy(Stamp stamp, byte[] bytes, int from, int to) {
+        byte[] frames = ARRAYS.borrow();
+        System.arraycopy(bytes, from, frames, 0, to - from);
+        add(new Run(stamp, frames, to - from, true));
+    }
+
+    private void add(Run run) {
         closeGap();
-        account(frames.length + RUN_OVERHEAD);
+        account(run.frames.length + RUN_OVERHEAD);
         synchronized (this) {
-            items.add(new Run(stamp, frames));
+            items.add(run);
         }
     }
 
@@ -211,7 +224,7 @@ final class ListenerQueue implements Runnable {
     private void deliver(Run run) {
         byte[] frames = run.frames;
         int at = 0;
-        while (at < frames.length) {
+        while (at < run.length) {
             int end = at + Frames.LENGTH_BYTES + ByteReader.intAt(frames, at);
             try {
                 frame.wrap(frames, at + Frames.LENGTH_BYTES + 1, end).readVarint();
@@ -223,6 +236,9 @@ final class ListenerQueue implements Runnable {
             at = end;
         }
         frame.release();
+        if (run.borrowed) {
+            ARRAYS.giveBack(frames);
+        }
     }
 
     static Message message(ByteReader frame, Stamp stamp, boolean alone) {

@@ -78,7 +78,7 @@ final class Reconnector {
     void reconnect(int round, Consumer<Link> found, Consumer<WaypostException> refused) {
         listen(true);
         pause(tuning.redial().pause(round))
-                .thenRun(() -> runtime.pool.execute(() -> {
+                .thenRun(() -> runtime.redials(dialers.getFirst().target()).execute(() -> {
                     try {
                         if (!stopped) {
                             found.accept(tryEach());

@@ -92,6 +92,11 @@ public record SocketDialer(Address address, Identity identity, Trust trust) impl
     }
 
     @Override
+    public String target() {
+        return address.toString();
+    }
+
+    @Override
     public boolean usesDatagrams() {
         return address.type() == Address.Type.UDP;
     }

@@ -14,6 +14,7 @@ import io.waypost.queued.BoundTopics;
 import io.waypost.queued.QueueNames;
 import io.waypost.text.Printable;
 import io.waypost.topic.TopicName;
+import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,8 +67,11 @@ final class Bindings implements BindingListener {
     private volatile boolean known;
     private @Nullable String fileProblem;
 
-    /** For the engine's thread. */
-    private boolean fileIsStale;
+    /** Whether each pattern that the file has yet to hear of is bound. For the engine's thread, as is the next. */
+    private final Map<String, Boolean> unwritten = new HashMap<>();
+
+    /** How many more changes may be added to the file before it is written anew. */
+    private int appendable;
 
     Bindings(Access access, Selectors selectors, BoundTopics file) {
         this.access = access;
@@ -104,6 +108,8 @@ final class Bindings implements BindingListener {
         bindings.forEach(binding -> add(fresh, binding));
         wants = fresh;
         known = true;
+        unwritten.clear();
+        appendable = 0;
         if (!file.read().equals(countByPattern.keySet())) {
             writeFile();
         }
@@ -118,7 +124,9 @@ final class Bindings implements BindingListener {
 
     @Override
     public synchronized void bound(Binding binding) {
-        fileIsStale |= add(wants, binding) || fileProblem != null;
+        if (add(wants, binding) || fileProblem != null) {
+            unwritten.put(binding.pattern().text(), true);
+        }
     }
 
     @Override
@@ -126,22 +134,31 @@ final class Bindings implements BindingListener {
         wants.remove(requireNonNull(all.remove(binding)).entry);
         asked = null;
         countByPattern.merge(binding.pattern().text(), -1, Integer::sum);
-        fileIsStale |= countByPattern.remove(binding.pattern().text(), 0);
+        if (countByPattern.remove(binding.pattern().text(), 0)) {
+            unwritten.put(binding.pattern().text(), false);
+        }
     }
 
     @Override
     public void committed() {
-        if (fileIsStale) {
-            fileIsStale = false;
+        if (!unwritten.isEmpty()) {
             writeFile();
+            unwritten.clear();
         }
     }
 
     private synchronized void writeFile() {
         try {
-            file.write(countByPattern.keySet());
+            appendable -= unwritten.size();
+            if (appendable > 0 && Files.exists(file.file())) {
+                file.append(unwritten);
+            } else {
+                file.write(countByPattern.keySet());
+                appendable = countByPattern.size();
+            }
             fileProblem = null;
         } catch (WaypostException e) {
+            appendable = 0;
             fileProblem =
                     "While the queues are stopped, the broker would not know which topics are bound. " + e.getMessage();
             LOG.error("{}", fileProblem);
