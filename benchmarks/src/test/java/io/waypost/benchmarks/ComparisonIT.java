@@ -74,6 +74,26 @@ class ComparisonIT {
     }
 
     @Test
+    void checksAndMeasuresTlsTheContainerAndAJobOfTheSurvey() {
+        assumeTrue(NatsServer.isInstalled(), "nats-server is not installed");
+        StringWriter table = new StringWriter();
+
+        new CommandLine(new Comparison(new PrintWriter(table, true)))
+                .execute(
+                        "--rounds=1",
+                        "--millis=100",
+                        "--only=^tls, 16|container.* 1$|beside NATS|100 publishers|allocation|survey, telling");
+
+        assertThat(table.toString())
+                .containsPattern("tls, 16 B, 1 to 1( \\| [\\d.]+ M/s \\(.*?\\)){2} \\| [\\d.]+ \\| 2.0")
+                .containsPattern("in the container, 128 B, 1 to 1( \\| [\\d.]+ M/s \\(.*?\\)){3} \\| [\\d.]+ \\| 5.0")
+                .containsPattern("mqtt beside NATS, QoS 0, 1 to 1( \\| [\\d.,]+ k/s \\(.*?\\)){2} \\| [\\d.]+ \\| 1.0")
+                .containsPattern("in all, p99( \\| [\\d,]+ us \\(.*?\\)){2} \\| [\\d.]+ \\| 1.0")
+                .containsPattern("allocates [\\d.]+ bytes a message")
+                .containsPattern("100 mailboxes( \\| [\\d,]+ ms){2} \\| [\\d.]+");
+    }
+
+    @Test
     void checksAndMeasuresMqttBesideBothPeers() {
         assumeTrue(
                 NatsServer.isInstalled() && Files.exists(MqttLoad.MOSQUITTO),

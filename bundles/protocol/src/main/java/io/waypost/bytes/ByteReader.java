@@ -32,8 +32,12 @@ public final class ByteReader {
         return (long) LONG.get(bytes, index);
     }
 
+    /** Storing a reference costs a barrier of the collector's, and most calls are for the next frame in the same array. */
+    @SuppressWarnings("ReferenceEquality")
     public ByteReader wrap(byte[] bytes, int from, int to) {
-        array = bytes;
+        if (array != bytes) {
+            array = bytes;
+        }
         position = from;
         limit = to;
         return this;

@@ -24,8 +24,11 @@ final class Level implements Comparable<Level> {
         return new Level().pointAt(bytes, 0, bytes.length);
     }
 
+    @SuppressWarnings("ReferenceEquality") // See ByteReader.wrap.
     Level pointAt(byte[] array, int start, int end) {
-        bytes = array;
+        if (bytes != array) {
+            bytes = array;
+        }
         from = start;
         to = end;
         // A word at a time, since a sum of bytes is one long chain of multiplications. The last word overlaps the one

@@ -50,14 +50,6 @@ public final class TopicName {
         return this;
     }
 
-    /** Lets go of the array, which may be large. */
-    public void release() {
-        bytes = NOTHING;
-        from = 0;
-        to = 0;
-        probe.pointAt(NOTHING, 0, 0);
-    }
-
     private static void check(byte[] bytes, int from, int to) {
         if (from == to) {
             throw ErrorCode.INVALID.because("A topic cannot be empty.");

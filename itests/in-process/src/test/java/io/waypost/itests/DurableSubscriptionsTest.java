@@ -9,10 +9,18 @@ import io.waypost.client.Hub;
 import io.waypost.client.MessageQueue;
 import io.waypost.filter.Filter;
 import io.waypost.message.Message;
+import io.waypost.queued.BoundTopics;
 import io.waypost.queued.QueueNames;
 import io.waypost.queued.QueueSettings;
+import io.waypost.wire.Installation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -123,6 +131,30 @@ class DurableSubscriptionsTest {
         hub.startQueues();
         publish("plant/boiler", "kept", 0);
         assertThat(Jobs.bodiesIn(alarms)).containsExactly("kept");
+    }
+
+    @Test
+    void theFileOfBoundTopicsFollowsEveryChangeAndStaysShort() throws IOException {
+        BoundTopics file = BoundTopics.of(new Installation(hub.etc));
+        Set<String> bound = new HashSet<>();
+        Random random = new Random(1);
+        for (int change = 0; change < 200; change++) {
+            String pattern = "plant/\"\n" + random.nextInt(12);
+            if (bound.add(pattern)) {
+                alarms.bind(pattern);
+            } else {
+                bound.remove(pattern);
+                alarms.unbind(pattern);
+            }
+            assertThat(file.read()).isEqualTo(bound);
+        }
+        assertThat(Files.readAllLines(file.file())).hasSizeLessThanOrEqualTo(24);
+
+        Files.writeString(file.file(), "{\"cut sho", StandardOpenOption.APPEND);
+        assertThat(file.read()).containsExactly("#");
+        hub.stopQueues();
+        hub.startQueues();
+        assertThat(file.read()).isEqualTo(bound);
     }
 
     @Test

@@ -31,7 +31,7 @@ final class Client {
     /** Used by the session's own requests, which come one at a time. */
     final Matches matches = new Matches();
 
-    final LastTopic lastTopic = new LastTopic();
+    final LastTopic lastTopic = new LastTopic(matches.topic);
 
     /** The report that another hub is in the middle of. Used likewise. */
     @Nullable

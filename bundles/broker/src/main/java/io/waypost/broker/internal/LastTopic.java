@@ -1,7 +1,10 @@
 package io.waypost.broker.internal;
 
 import io.waypost.bytes.ByteWriter;
+import io.waypost.dispatcher.Session;
+import io.waypost.dispatcher.access.Operation;
 import io.waypost.dispatcher.access.Permissions;
+import io.waypost.topic.TopicName;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -9,15 +12,29 @@ import org.jspecify.annotations.Nullable;
 final class LastTopic {
 
     private final ByteWriter name = new ByteWriter(0);
+    private final TopicName topic;
     private @Nullable Permissions allowedUnder;
 
-    @SuppressWarnings("ReferenceEquality") // A change of rules replaces the object.
-    boolean is(Permissions permissions, byte[] bytes, int from, int to) {
-        return allowedUnder == permissions && Arrays.equals(name.array(), 0, name.size(), bytes, from, to);
+    /** That name is pointed at a copy of each new topic, and so never holds on to a frame. */
+    LastTopic(TopicName topic) {
+        this.topic = topic;
     }
 
-    void set(Permissions permissions, byte[] bytes, int from, int to) {
-        name.clear().write(bytes, from, to);
+    /** Makes those bytes the topic, and fails unless the client may publish to it. */
+    @SuppressWarnings("ReferenceEquality") // A change of rules replaces the object.
+    void checkAllowed(Session sender, byte[] bytes, int from, int to) {
+        Permissions permissions = sender.permissions();
+        if (allowedUnder == permissions && Arrays.equals(name.array(), 0, name.size(), bytes, from, to)) {
+            return;
+        }
+        allowedUnder = null;
+        topic.pointAt(name.clear().write(bytes, from, to).array(), 0, to - from);
+        if (topic.isReserved()) {
+            throw Publishing.reserved(topic.toString());
+        }
+        if (!permissions.allows(Operation.PUBLISH, topic)) {
+            throw Operation.PUBLISH.denial(sender.principal(), topic.toString());
+        }
         allowedUnder = permissions;
     }
 }

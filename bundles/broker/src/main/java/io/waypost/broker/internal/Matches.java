@@ -117,7 +117,7 @@ final class Matches implements ToIntFunction<Route[]> {
 
     /** Lets go of the frame and of other clients. */
     void clear() {
-        topic.release();
+
         routes = NONE;
         if (filtered != null) {
             filtered.clear();

@@ -9,9 +9,6 @@ import io.waypost.broker.RequestAuthorizer;
 import io.waypost.bytes.ByteReader;
 import io.waypost.bytes.ByteWriter;
 import io.waypost.dispatcher.Request;
-import io.waypost.dispatcher.Session;
-import io.waypost.dispatcher.access.Operation;
-import io.waypost.dispatcher.access.Permissions;
 import io.waypost.filter.Content;
 import io.waypost.message.Envelope;
 import io.waypost.message.Message;
@@ -80,12 +77,7 @@ final class Publishing {
         int topicStart = frame.skipSized();
         int messageStart = frame.position();
         TopicName.checkLength(messageStart - topicStart, request.maxTopicBytes());
-        TopicName topic = sender.matches.topic.pointAt(bytes, topicStart, messageStart);
-        Permissions permissions = sender.session.permissions();
-        if (!sender.lastTopic.is(permissions, bytes, topicStart, messageStart)) {
-            checkAllowed(sender.session, permissions, topic);
-            sender.lastTopic.set(permissions, bytes, topicStart, messageStart);
-        }
+        sender.lastTopic.checkAllowed(sender.session, bytes, topicStart, messageStart);
         request.messageLimits().check(frame);
 
         int end = frame.limit();
@@ -101,22 +93,13 @@ final class Publishing {
         if (!hooks.seePublications()) {
             return route(request, sender, bytes, from, end, retains, null);
         }
-        String name = topic.toString();
+        String name = sender.matches.topic.toString();
         Message message =
                 consult(request, hooks, sender, name, Message.readChecked(frame.wrap(bytes, messageStart, end), null));
         byte[] plain = payload(name, message);
 
         return route(
                 request, sender, plain, 0, plain.length, retains, conversion(request, hooks, name, message, plain));
-    }
-
-    private static void checkAllowed(Session sender, Permissions permissions, TopicName topic) {
-        if (topic.isReserved()) {
-            throw reserved(topic.toString());
-        }
-        if (!permissions.allows(Operation.PUBLISH, topic)) {
-            throw Operation.PUBLISH.denial(sender.principal(), topic.toString());
-        }
     }
 
     static WaypostException reserved(String name) {

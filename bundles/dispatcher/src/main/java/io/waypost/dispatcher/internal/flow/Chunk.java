@@ -1,5 +1,6 @@
 package io.waypost.dispatcher.internal.flow;
 
+import io.waypost.bytes.ByteWriter;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,12 @@ final class Chunk {
 
     int room() {
         return shared == null ? bytes.length - end : 0;
+    }
+
+    void append(ByteWriter header, byte[] source, int from, int to) {
+        System.arraycopy(header.array(), 0, bytes, end, header.size());
+        end += header.size();
+        append(source, from, to - from);
     }
 
     void append(byte[] source, int from, int length) {

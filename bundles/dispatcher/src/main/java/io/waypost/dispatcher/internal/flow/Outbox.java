@@ -94,10 +94,13 @@ public final class Outbox {
         if (shared != null && (tail == null || tail.room() < header.size())) {
             append(memory.borrow(header.size()));
         }
-        copy(header.array(), 0, header.size());
-        if (shared == null) {
+        if (shared == null && tail != null && tail.room() >= header.size() + (to - from)) {
+            tail.append(header, bytes, from, to);
+        } else if (shared == null) {
+            copy(header.array(), 0, header.size());
             copy(bytes, from, to);
         } else {
+            copy(header.array(), 0, header.size());
             shared.retain();
             Chunk link = append(new Chunk(shared.bytes, shared));
             link.start = shared.from;
