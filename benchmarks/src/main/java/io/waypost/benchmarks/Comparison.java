@@ -139,20 +139,7 @@ public final class Comparison implements Callable<Integer> {
             met &= tables().table(
                             Scenario.FACES, address, "Queue", scenario -> List.of(new Side(Scenario.QUEUED, address)));
             met &= tables().chosen(Scenario.MQTT).isEmpty() || compareMqtt(hub, folder.resolve("artemis-mqtt"));
-            met &= tables().table(
-                            Scenario.MQTT_BESIDE_NATS,
-                            "tcp:127.0.0.1:" + hub.mqttPort(),
-                            "NATS's own protocol",
-                            scenario -> List.of(new Side(scenario, nats.url())));
-            met &= tables().chosen(Scenario.TLS).isEmpty() || compareOverTls(hub);
-            met &= tables().table(
-                            Scenario.INSIDE,
-                            "hub@" + address,
-                            "postEvent | sendEvent",
-                            scenario -> List.of(
-                                    new Side(scenario, "postEvent@" + address),
-                                    new Side(scenario, "sendEvent@" + address)));
-            met &= !only.matcher(ALLOCATION).find() || measureAllocation(new Target(address, password));
+            met &= compareInterfaces(hub, nats);
             met &= !only.matcher(Watching.NAME).find()
                     || new Watching(
                                     out,
@@ -177,6 +164,25 @@ public final class Comparison implements Callable<Integer> {
         } finally {
             Program.run(new ProcessBuilder("rm", "-rf", folder.toString()), "");
         }
+    }
+
+    private boolean compareInterfaces(Distribution hub, NatsServer nats) throws InterruptedException {
+        String address = hub.address();
+        boolean met = tables().table(
+                        Scenario.MQTT_BESIDE_NATS,
+                        "tcp:127.0.0.1:" + hub.mqttPort(),
+                        "NATS's own protocol",
+                        scenario -> List.of(new Side(scenario, nats.url())));
+        met &= tables().chosen(Scenario.TLS).isEmpty() || compareOverTls(hub);
+        met &= tables().table(
+                        Scenario.INSIDE,
+                        "hub@" + address,
+                        "postEvent | sendEvent",
+                        scenario -> List.of(
+                                new Side(scenario, "postEvent@" + address),
+                                new Side(scenario, "sendEvent@" + address)));
+        met &= !only.matcher(ALLOCATION).find() || measureAllocation(new Target(address, password));
+        return met;
     }
 
     private boolean compareQueues(String hub, NatsServer nats, Path folder) throws IOException {

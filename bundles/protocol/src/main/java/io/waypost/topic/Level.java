@@ -33,7 +33,7 @@ final class Level implements Comparable<Level> {
         to = end;
         // A word at a time, since a sum of bytes is one long chain of multiplications. The last word overlaps the one
         // before.
-        long sum = end - start;
+        long sum = (long) end - start;
         if (end - start < Long.BYTES) {
             for (int i = start; i < end; i++) {
                 sum = (sum << Byte.SIZE) | (array[i] & 0xff);

@@ -50,6 +50,14 @@ public final class TopicName {
         return this;
     }
 
+    /** Lets go of the array, which may be large. */
+    public void release() {
+        bytes = NOTHING;
+        from = 0;
+        to = 0;
+        probe.pointAt(NOTHING, 0, 0);
+    }
+
     private static void check(byte[] bytes, int from, int to) {
         if (from == to) {
             throw ErrorCode.INVALID.because("A topic cannot be empty.");
@@ -82,7 +90,7 @@ public final class TopicName {
             long word = ByteReader.longAt(bytes, Math.min(i, to - Long.BYTES));
             topBits |= word | (word - EACH_BYTE * ('+' + 1));
         }
-        return (topBits & (EACH_BYTE * 0x80)) == 0;
+        return (topBits & (EACH_BYTE << 7)) == 0;
     }
 
     private static WaypostException invalid(byte[] bytes, int from, int to, String cause) {

@@ -70,7 +70,7 @@ public final class Distribution implements AutoCloseable {
                 .orElseThrow();
     }
 
-    private static boolean isFree(int port) {
+    public static boolean isFree(int port) {
         try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
             return socket.isBound();
         } catch (IOException e) {

@@ -5,9 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.waypost.harness.Distribution;
 import io.waypost.harness.Program;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -17,21 +14,14 @@ import org.junit.jupiter.api.io.TempDir;
 
 class TriangleExampleIT {
 
-    private static final List<Integer> USUAL_PORTS = List.of(4144, 8101, 1099, 44_444);
-
-    private static boolean isFree(int port) {
-        try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-            return probe.isBound();
-        } catch (IOException e) {
-            return false;
-        }
-    }
+    private static final List<Integer> USUAL_PORTS = List.of(4144, 1883, 8144, 8101, 1099, 44_444);
 
     /** The highest ports then lie above those that the system gives to connections. */
     private static int freeOffset() {
         return IntStream.iterate(17_000, offset -> offset + 1)
                 .filter(offset -> IntStream.of(0, 100, 200)
-                        .allMatch(step -> USUAL_PORTS.stream().allMatch(port -> isFree(port + offset + step))))
+                        .allMatch(step ->
+                                USUAL_PORTS.stream().allMatch(port -> Distribution.isFree(port + offset + step))))
                 .findFirst()
                 .orElseThrow();
     }
@@ -55,7 +45,7 @@ class TriangleExampleIT {
                             "Linked with \"c\" at ka:127.0.0.1:%d, cost 10".formatted(4144 + offset + 200),
                             "Hello from a")
                     .containsPattern("c +up +2 +b");
-            assertThat(USUAL_PORTS).noneMatch(port -> isFree(port + offset));
+            assertThat(USUAL_PORTS).noneMatch(port -> Distribution.isFree(port + offset));
             ProcessHandle shell = ProcessHandle.of(example.pid()).orElseThrow();
             started = shell.descendants().toList();
             shell.destroy();
